@@ -26,7 +26,7 @@ static json_t *kind_json(const hf_finding_kind *kind)
     return json_pack("{ss ss ss ss ss ss ss? so}", "id", kind->id, "severity",
                      hf_severity_name(kind->in_load), "severity_at_rest",
                      hf_severity_name(kind->at_rest), "cause", kind->title, "effect", kind->effect,
-                     "fix", kind->cure, "repair", kind->repair, "hbase", messages);
+                     "fix", kind->fix, "repair", kind->repair, "hbase", messages);
 }
 
 /* "" picks every kind, and "order" those of that group. */
@@ -174,7 +174,7 @@ const struct command explain_command = {
     .name = "explain",
     .group = GROUP_CHECK,
     .arguments = "[FINDING | TEXT... | FILE...]",
-    .summary = "Give the cause and cure of a finding, or of an error of HBase's",
+    .summary = "Give the cause and fix of a finding, or of an error of HBase's",
     .details = "Takes a finding's id, a group of ids such as order, or what HBase said: as\n"
                "arguments, in log files, or on standard input.\n",
     .examples = "explain order.qualifier\n"

@@ -91,7 +91,7 @@ static hf_status refuse_if_unfit(const struct load_run *run, hf_error *err)
     hf_error_set(err, HF_EDATA, stops->items->kind->id, -1, "nothing was loaded, because %s%s%s",
                  stops->items->reason, stops->count > 1 ? ", and for " : "",
                  stops->count > 1 ? hf_show_amount(stops->count - 1, "more reason").text : "");
-    hf_error_advise(err, "`hfsh explain %s` has the cure; to load as it is, add%s",
+    hf_error_advise(err, "`hfsh explain %s` has the fix; to load as it is, add%s",
                     stops->items->kind->id, keep_text(run->call, &options));
     return HF_EDATA;
 }

@@ -119,7 +119,7 @@ static void judge_as_at_rest(hf_finding_list *findings)
     hf_finding_list_settle(findings);
 }
 
-/* Some faults lie in what the cells mean to the table, and no copy cures those. */
+/* Some faults lie in what the cells mean to the table, and no copy fixes those. */
 static hf_status verify_copy(struct repair_run *run, hf_verify_request *request, hf_error *err)
 {
     request->paths = &run->to.path;

@@ -145,7 +145,7 @@ const struct command verify_command = {
     .name = "verify",
     .group = GROUP_CHECK,
     .arguments = "PATH...",
-    .summary = "Check every byte of the files, and foretell a bulk load",
+    .summary = "Check every byte of the files, and predict a bulk load",
     .details = "PATH is an HFile, a staging directory, a table, a root or any directory. For a\n"
                "staging directory it also says what HBase's loader will do with each file; the\n"
                "more it is told about the table, the more it checks. Errors give exit status 1.\n",

@@ -1,4 +1,4 @@
-/* The options that describe a bulk load, for the commands that foretell one. */
+/* The options that describe a bulk load, for the commands that predict one. */
 #ifndef CLI_OPTIONS_LOADER_H
 #define CLI_OPTIONS_LOADER_H
 

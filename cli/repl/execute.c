@@ -184,7 +184,7 @@ static const char *pager_for(const struct invocation *call)
 static hf_status run_statement(size_t *visit, struct invocation *call, struct statement *statement,
                                struct redirection *redirection, hf_error *err)
 {
-    /* The cures that verify prints start with the program's name. */
+    /* The fixes that verify prints start with the program's name. */
     size_t first = statement->words.count > 1 && strcmp(statement->words.items[0], "hfsh") == 0;
     const char *const *words = statement->words.items + first;
     HF_TRY(find_command(call, words[0], err));

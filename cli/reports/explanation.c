@@ -65,7 +65,7 @@ void print_finding_advice(struct invocation *call, const hf_finding_kind *kind, 
     for (const char *rest = hf_messages_of(kind);
          (every_message || *label) && hf_next_message(&message, &rest); label = "")
         print_hbase_message(call, label, message);
-    print_labelled(call, "cure", kind->cure);
+    print_labelled(call, "fix", kind->fix);
 }
 
 void print_repair_command(struct invocation *call, const hf_finding_kind *kind)

@@ -10,10 +10,10 @@ enum style severity_style(hf_severity severity);
 void print_finding_heading(struct invocation *call, const hf_finding_kind *kind,
                            hf_severity severity);
 void print_hbase_message(struct invocation *call, const char *label, hf_bytes message);
-/* Its effect, HBase's likeliest message (or with `every_message`, all of them) and its cure. */
+/* Its effect, HBase's likeliest message (or with `every_message`, all of them) and its fix. */
 void print_finding_advice(struct invocation *call, const hf_finding_kind *kind, bool every_message);
 void print_finding_kind(struct invocation *call, const hf_finding_kind *kind);
-/* The command that cures it, if `repair` does. */
+/* The command that fixes it, if `repair` does. */
 void print_repair_command(struct invocation *call, const hf_finding_kind *kind);
 
 /* A paragraph under a short label, wrapped to the terminal. The text must be safe for one. */

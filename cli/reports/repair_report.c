@@ -103,7 +103,7 @@ static void add_cell_change(struct change_list *list, hf_arena *arena, uint64_t 
                    hf_arena_printf(arena, "gave %s %s", hf_show_amount(cells, "cell").text, what));
 }
 
-static bool is_cured(const hf_finding *found, const hf_repair_input *input,
+static bool is_fixed(const hf_finding *found, const hf_repair_input *input,
                      const hf_report *verdict)
 {
     return verdict && !input->is_foreign && input->salvage.losses.count == 0 &&
@@ -174,8 +174,8 @@ static void print_input(const hf_repair_input *input, const struct repair_run *r
     const hf_finding_list *findings = &input->summary.findings;
     for (size_t i = 0; i < findings->count; i++) {
         const hf_finding *found = &findings->items[i];
-        if (is_cured(found, input, run->verdict))
-            hf_buffer_printf(&lines, "  cured %s: %s\n", found->kind->id, found->kind->title);
+        if (is_fixed(found, input, run->verdict))
+            hf_buffer_printf(&lines, "  fixed %s: %s\n", found->kind->id, found->kind->title);
     }
     if (lines.len > 0)
         print(call, "%s%s%s\n%s", style_code(call, STYLE_BOLD),
@@ -231,18 +231,18 @@ static json_t *appended(json_t *list, json_t *item)
 
 static json_t *input_json(const hf_repair_input *input, const struct repair_run *run)
 {
-    json_t *changes = json_array(), *cured = json_array();
+    json_t *changes = json_array(), *fixed = json_array();
     struct change_list list = run->verdict ? changes_to(input, run) : (struct change_list){0};
     for (size_t i = 0; i < list.count; i++)
         changes = appended(changes, json_string(list.items[i].id));
     const hf_finding_list *findings = &input->summary.findings;
     for (size_t i = 0; i < findings->count; i++) {
-        if (is_cured(&findings->items[i], input, run->verdict))
-            cured = appended(cured, json_string(findings->items[i].kind->id));
+        if (is_fixed(&findings->items[i], input, run->verdict))
+            fixed = appended(fixed, json_string(findings->items[i].kind->id));
     }
     return json_pack("{s:o, s:I, s:o, s:o, s:o}", "path", json_text(input->summary.path), "cells",
                      (json_int_t)(run->verdict ? input->mending.cells : 0), "changes", changes,
-                     "cured", cured, "lost", losses_json(&input->salvage));
+                     "cured", fixed, "lost", losses_json(&input->salvage));
 }
 
 static json_t *account_json(const struct repair_run *run, bool ok)

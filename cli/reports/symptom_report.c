@@ -26,13 +26,13 @@ void print_symptoms(struct invocation *call, const hf_explainer *explainer)
         print_quote(call, "seen", symptom->quote, has_lines ? symptom->line : 0, symptom->count);
         if (symptom->unknown_line)
             print_quote(call, "from", symptom->unknown, has_lines ? symptom->unknown_line : 0, 1);
-        /* Its cure is mostly to look for the cause, which stands above it. */
+        /* Its fix is mostly to look for the cause, which stands above it. */
         if (i > 0 && symptom->role == HF_CONSEQUENCE) {
             print_labelled_line(call, "", "This may follow from the above.");
             continue;
         }
         print_labelled(call, "effect", symptom->kind->effect);
-        print_labelled(call, "cure", symptom->kind->cure);
+        print_labelled(call, "fix", symptom->kind->fix);
         print_repair_command(call, symptom->kind);
     }
 }

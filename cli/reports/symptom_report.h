@@ -5,7 +5,7 @@
 #include "cli/output/output.h"
 #include "core/check/explain.h"
 
-/* The cause and cure of each symptom that a finished explainer holds. */
+/* The cause and fix of each symptom that a finished explainer holds. */
 void print_symptoms(struct invocation *call, const hf_explainer *explainer);
 
 #endif

@@ -81,7 +81,7 @@ static void print_commands(const struct listing *listing, const hf_finding *grou
     }
 }
 
-/* One procedure may cure several findings, and must be followed only once. */
+/* One procedure may fix several findings, and must be followed only once. */
 static void print_own_advice(struct listing *listing, const hf_finding *finding)
 {
     struct invocation *call = listing->call;
@@ -93,11 +93,11 @@ static void print_own_advice(struct listing *listing, const hf_finding *finding)
         print_hbase_message(call, "HBase", message);
     for (size_t i = 0; i < listing->procedures.count; i++) {
         if (listing->procedures.items[i] == finding->command) {
-            print_labelled(call, "cure", "The steps above cure this too.");
+            print_labelled(call, "fix", "The steps above fix this too.");
             return;
         }
     }
-    print_labelled(call, "cure", safe_text(call, advice.cure));
+    print_labelled(call, "fix", safe_text(call, advice.fix));
     if (!finding->command)
         return;
     print_command(call, finding->command);
@@ -304,7 +304,7 @@ static json_t *finding_json(const hf_finding_list *list, const hf_finding *findi
     hf_bytes said = message_of(finding, &advice);
     hf_buffer message = {0}, fix = {0};
     hf_buffer_printf(&message, "%s: %s", kind->title, finding->message);
-    hf_buffer_append_text(&fix, advice.cure);
+    hf_buffer_append_text(&fix, advice.fix);
     if (finding->command)
         hf_buffer_printf(&fix, "\n%s", finding->command);
     json_t *object =

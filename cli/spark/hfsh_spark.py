@@ -389,7 +389,7 @@ def find_program(spark: Spark, named: str | None, folder: Path) -> Path:
 
 
 def option_files(spark: Spark, options: argparse.Namespace) -> Settings:
-    """The driver's steps take the user's paths, since a report's cures quote them."""
+    """The driver's steps take the user's paths, since a report's fixes quote them."""
     settings = Settings()
     for name in FILE_OPTIONS:
         path = vars(options)[name.replace("-", "_")]

@@ -71,7 +71,7 @@ const hf_finding_kind hf_finding_kinds[] = {
     {"load.split_fails", E, E, "a faulty file has to be split",
      "The loader rewrites a file that spans regions, and aborts on a cell that it cannot read or "
      "that is out of order.",
-     "Cure the file's other findings.", NULL},
+     "Fix the file's other findings.", NULL},
     {"load.prefix_bloom", E, E, "a file spans regions of a family with a ROWPREFIX bloom filter",
      "The loader gives the halves the family's type of filter but not its prefix length, and "
      "aborts.",
@@ -82,7 +82,7 @@ const hf_finding_kind hf_finding_kinds[] = {
      "Under hbase.hstore.bulkload.verify a server refuses a file whose rows descend, whose family "
      "changes or that it cannot read, along with all others of that region. The loader retries, "
      "and gives up without the reason.",
-     "Cure the file's other findings.", NULL},
+     "Fix the file's other findings.", NULL},
     {"load.permission", E, E, "the loader needs to read and write the files",
      "The server refuses a region's files unless the acting user can read, write and move them, "
      "and on HDFS owns them. The loader then fails, hangs or retries in vain. A local file that it "
@@ -151,7 +151,7 @@ const hf_finding_kind hf_finding_kinds[] = {
      "Rewrite the file, which drops the claim.", PLAIN},
     {"load.option_ignored", W, W, "this release's loader does not read an option",
      "It goes on without the option, and without a word. So does the forecast.",
-     "Drop the option, and cure the findings that it was meant for.", NULL},
+     "Drop the option, and fix the findings that it was meant for.", NULL},
     {"load.creates_table", N, N, "the loader will create the table",
      "It gets one version, no TTL, and a region for each group of overlapping files. A mistyped "
      "name goes unnoticed this way.",
@@ -809,7 +809,7 @@ const hf_finding_kind hf_finding_kinds[] = {
      "Its rows can be neither read nor loaded, and hbck reports a hole there. While a region "
      "moves or splits, that passes.",
      "Explain the log of the server that last tried to open it, or run hfsh verify on the table's "
-     "directory. Cure that cause, then assign the region.",
+     "directory. Fix that cause, then assign the region.",
      NULL},
     {"cluster.meta", E, E, "hbase:meta disagrees with the regions' directories or servers",
      "Some regions are not served, or are served twice. The files may all be sound.",

@@ -83,7 +83,7 @@ bool hf_advice_of(hf_advice *advice, const hf_finding_list *list, const hf_findi
                                           : NULL;
     *advice = own ? own->advice : wanted.advice;
     advice->effect = advice->effect ? advice->effect : finding->kind->effect;
-    advice->cure = advice->cure ? advice->cure : finding->kind->cure;
+    advice->fix = advice->fix ? advice->fix : finding->kind->fix;
     return own != NULL;
 }
 

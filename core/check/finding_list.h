@@ -13,12 +13,12 @@ typedef struct {
     int64_t offset;      /* of the first occurrence, or -1 */
     uint64_t count;      /* of occurrences: cells, blocks or files, as the message says */
     const char *message; /* describes the first */
-    const char *command; /* a cure that can be pasted into a shell, or NULL */
+    const char *command; /* a fix that can be pasted into a shell, or NULL */
 } hf_finding;
 
 /* What a finding means, and what to do about it. */
 typedef struct {
-    const char *effect, *cure;
+    const char *effect, *fix;
     const char *said; /* HBase's message, or NULL for the kind's likeliest */
 } hf_advice;
 

@@ -18,8 +18,8 @@ typedef struct {
     hf_severity at_rest; /* in a file that is not on its way into a table */
     const char *title;   /* the cause, as a phrase */
     const char *effect;  /* what it does to the data, in sentences */
-    const char *cure;    /* in sentences */
-    const char *repair;  /* the options with which `repair` cures it, or NULL if it cannot */
+    const char *fix;     /* in sentences */
+    const char *repair;  /* the options with which `repair` fixes it, or NULL if it cannot */
 } hf_finding_kind;
 
 /* In the manual's order; the last has a NULL id. */

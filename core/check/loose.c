@@ -113,8 +113,8 @@ static hf_status open_table(hf_verifier *verifier, hf_error *err)
 }
 
 /* `forecast` comes with its top, and what is known of the job. */
-static hf_status foretell(hf_verifier *verifier, hf_forecast forecast, bool with_table,
-                          hf_error *err)
+static hf_status predict(hf_verifier *verifier, hf_forecast forecast, bool with_table,
+                         hf_error *err)
 {
     const hf_verify_request *request = verifier->request;
     forecast.verifier = verifier;
@@ -230,7 +230,7 @@ static hf_status judge_tables(hf_verifier *verifier, const shape *found, const h
     for (size_t i = 0; i < found->tops.count; i++) {
         hf_forecast forecast = {.top = found->tops.items[i],
                                 .is_committed = hf_node_child(top, "_SUCCESS")};
-        HF_TRY(foretell(verifier, forecast, forecast.top == own, err));
+        HF_TRY(predict(verifier, forecast, forecast.top == own, err));
     }
     const hf_node *unfinished = hf_node_child(top, "_temporary");
     for (const hf_node *node = unfinished; node; node = hf_node_next(node, unfinished)) {
@@ -270,7 +270,7 @@ static hf_status judge_file(hf_verifier *verifier, const hf_dataset *dataset, hf
     const hf_verify_request *request = verifier->request;
     bool is_in_table = request->table_path && hf_path_within(file->path, request->table_path);
     if ((request->for_load || has_table(request)) && file->path == dataset->path && !is_in_table)
-        return foretell(verifier, (hf_forecast){.top = dataset->top}, true, err);
+        return predict(verifier, (hf_forecast){.top = dataset->top}, true, err);
     HF_TRY(hf_judge_lone_file(verifier, file, err));
     size_t first_finding = verifier->report->findings.count;
     hf_verifier_adopt(verifier, file, HF_ON_ITS_OWN);
@@ -307,7 +307,7 @@ static hf_status judge_directory(hf_layout *layout, hf_verifier *verifier, const
     if (!forecast.is_a_guess || found->hfiles == 0 || found->any_looks_staged ||
         (is_level && found->any_opens && found->all_marked && found->tops.count <= 1) ||
         (is_level && !found->any_opens && found->most_depth == STAGED_DEPTH))
-        return foretell(verifier, forecast, true, err);
+        return predict(verifier, forecast, true, err);
     *layout = HF_LAYOUT_DIRECTORY;
     return judge_files(verifier, top, err);
 }

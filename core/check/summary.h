@@ -1,4 +1,4 @@
-/* What checking one file finds out: enough to foretell its load without reading it again. */
+/* What checking one file finds out: enough to predict its load without reading it again. */
 #ifndef HF_CHECK_SUMMARY_H
 #define HF_CHECK_SUMMARY_H
 

@@ -62,7 +62,7 @@ hf_status hf_judge_destination(hf_verifier *verifier, const hf_load *load, size_
 
 /*
  * Of the findings from number `first` on, gives those about a file in a store, the archive or a MOB
- * directory their own effect, cure and command. The dataset, which may be NULL, lists that store.
+ * directory their own effect, fix and command. The dataset, which may be NULL, lists that store.
  */
 hf_status hf_advise_stores(hf_verifier *verifier, const hf_dataset *dataset, size_t first,
                            hf_error *err);

@@ -1,5 +1,5 @@
 /*
- * Calls to the server of an OpenSearch or Elasticsearch index. A failure that waiting may cure is
+ * Calls to the server of an OpenSearch or Elasticsearch index. A failure that waiting may fix is
  * HF_EIO, and a wrong address or wrong credentials are HF_EUSAGE. No message holds a credential.
  */
 #ifndef HF_SYNC_SERVER_H

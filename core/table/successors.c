@@ -110,7 +110,7 @@ static bool has_outer_parents(const succession *work, const hf_region *region,
             hf_row_range rows = its->older.items[j]->rows;
             bool has_start = hf_bytes_equal(rows.start, next->rows.start);
             bool has_stop = hf_bytes_equal(rows.stop, next->rows.stop);
-            /* The merge that cures an overlap has the rows of its wider parent. */
+            /* The merge that fixes an overlap has the rows of its wider parent. */
             if (hf_row_range_is_empty(hf_row_range_intersect(rows, region->rows))
                     ? has_start || has_stop
                     : has_start && has_stop)

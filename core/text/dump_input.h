@@ -16,7 +16,7 @@ typedef struct {
  * The cells of a file, a pipe or "-", gzipped or not, in the order of its lines. The options are
  * copied. Blank lines, CRLF, a byte order mark, a header and the lines that HBase's tool prints
  * around its cells are passed over. Any other line that is no cell fails with HF_EDATA, giving
- * the file, the line, the cause and the cure; one past the limit on length with HF_ELIMIT.
+ * the file, the line, the cause and the fix; one past the limit on length with HF_ELIMIT.
  * If the text has closing counts, their sum must be the number of its cells.
  * Bytes read are counted in context->progress.
  */

@@ -6,7 +6,7 @@ A finding, in any letter case, and a group of them.
             fail.
     HBase   "smaller than the previous column"
             "Added a key not lexically larger than previous"
-    cure    Sort on the whole key: row, family and qualifier as unsigned bytes, then timestamp and
+    fix     Sort on the whole key: row, family and qualifier as unsigned bytes, then timestamp and
             type descending.
               hfsh repair DIR -o OUT
   $ hfsh explain order
@@ -46,7 +46,7 @@ An error, quoted or not.
     effect  The loader aborts. Earlier rounds stay loaded. From HBase 2 on it has by then deleted
             every file that it split, and a second run skips the halves in .tmp, so their rows are
             lost.
-    cure    Merge the files by region, or raise
+    fix     Merge the files by region, or raise
             hbase.mapreduce.bulkload.max.hfiles.perRegion.perFamily before the first run. After a
             failed run, first rescue the halves in FAMILY/.tmp.
               hfsh repair DIR -o OUT
@@ -86,7 +86,7 @@ the frames of a stack trace. Control bytes do not reach the terminal.
     seen    line 5: DoNotRetryIOException: No such column family \x1B[2Jx
     effect  The loader aborts before it loads anything. Under ignore.unmatched.families=yes it goes
             on, but the server refuses these files and all others of their regions.
-    cure    Add the family to the table, or rename it in both the directory and the cells. Letter case
+    fix     Add the family to the table, or rename it in both the directory and the cells. Letter case
             counts.
   
   error: a region server refuses its files [load.refused]

@@ -7,7 +7,7 @@ A repair keeps every cell, and its copy verifies.
     moved its cells to where the loader does not skip them
   broken-staging/d/part-r-00002
     sorted it
-    cured order.row: rows are out of order
+    fixed order.row: rows are out of order
   wrote 39 cells from 3 files to 3 files in fixed (16.5 KiB)
   $ hfsh verify fixed $table --strict | tail -n 1
   ok: would load 3 of 3 files, with 39 cells
@@ -91,11 +91,11 @@ A choice that a person must make is asked for, and all are asked for at once.
   job/D/a2
     gave 1 cell another family
     gave 1 cell a new timestamp
-    cured time.latest: a timestamp is Long.MAX
+    fixed time.latest: a timestamp is Long.MAX
   job/d/a1
     gave 1 cell another family
     gave 1 cell a converted timestamp
-    cured time.seconds: timestamps are in seconds
+    fixed time.seconds: timestamps are in seconds
   wrote 2 cells from 2 files to 1 file in out (5.0 KiB)
   $ hfsh dump out --format tsv
   a	d:q	1700000000000	Put	x
@@ -177,12 +177,12 @@ Damage needs --salvage, unless it costs no cell.
   $ hfsh repair no-trailer -o whole $table --salvage
   no-trailer
     salvaged 12 cells
-    cured file.truncated: a file was cut short
+    fixed file.truncated: a file was cut short
   wrote 12 cells from 1 file to 1 file in whole (5.5 KiB)
   $ sed s/IDXROOT2/IDXROOT3/ items.hfile >no-index
   $ hfsh repair no-index -o whole2 $table
   no-index
-    cured block.magic: a block's magic is damaged
+    fixed block.magic: a block's magic is damaged
   wrote 12 cells from 1 file to 1 file in whole2 (5.5 KiB)
   $ hfsh repair damaged/d/a2 -o nothing --salvage
   damaged/d/a2

@@ -27,7 +27,7 @@ def entry(finding):
     severity, at_rest = finding["severity"], finding["severity_at_rest"]
     yield f".It Li {finding['id']} Pq {severity}" + ("" if at_rest == severity else f"/{at_rest}")
     cause = finding["cause"]
-    yield from prose(f"{cause[0].upper()}{cause[1:]}. {finding['effect']} Cure: {finding['fix']}")
+    yield from prose(f"{cause[0].upper()}{cause[1:]}. {finding['effect']} Fix: {finding['fix']}")
     if finding["repair"] is not None:
         yield f".Dl hfsh repair {finding['repair']}".rstrip()
     for message in finding["hbase"]:

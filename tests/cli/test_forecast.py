@@ -1,4 +1,4 @@
-"""What HBase makes of a load that looks sound, and that the cure that is printed cures it."""
+"""What HBase makes of a load that looks sound, and that the fix that is printed fixes it."""
 
 import json
 import os
@@ -39,7 +39,7 @@ class ForecastCase(RootCase):
         faults = {f["id"]: f["severity"] for f in report["findings"] if f["severity"] != "note"}
         return report["loads"][0]["outcome"], faults
 
-    def assert_cured(self, *options, cells=CELLS):
+    def assert_fixed(self, *options, cells=CELLS):
         for command in {f["command"] for f in self.report(*options)["findings"]} - {None}:
             subprocess.run(["bash", "-c", command], check=True, capture_output=True)
         path = "st-repaired" if Path("st-repaired").exists() else "st"
@@ -55,7 +55,7 @@ class FileInfo(ForecastCase):
             with self.subTest(change):
                 self.stage(changes=change)
                 self.assertEqual(self.verdict(), expected)
-                self.assert_cured()
+                self.assert_fixed()
 
     def test_values_that_fail_the_load(self):
         changes = [
@@ -111,7 +111,7 @@ class FileInfo(ForecastCase):
         self.stage(changes={"hfile.LASTKEY": None})
         self.assertEqual(self.verdict(), ("fails", {"fileinfo.last_key": "error"}))
         self.assertEqual(self.verdict("--hbase=1")[0], "nothing")
-        self.assert_cured()
+        self.assert_fixed()
 
     def test_halves_inherit_a_bad_value_once_the_original_is_gone(self):
         self.stage(changes={"MAJOR_COMPACTION_KEY": b"true"})
@@ -129,7 +129,7 @@ class FileInfo(ForecastCase):
     def test_a_blank_comparator(self):
         self.stage(comparator="")
         self.assertEqual(self.verdict(), ("fails", {"comparator.unknown": "error"}))
-        self.assert_cured()
+        self.assert_fixed()
 
     def test_trailer_fields_that_a_scan_does_without(self):
         for levels, finding in (
@@ -144,7 +144,7 @@ class FileInfo(ForecastCase):
             )
             self.assertEqual(self.verdict(), ("complete", {finding: "error"}))
             self.assertEqual(self.verdict(*self.family("r10"))[0], "unknown")
-            self.assert_cured()
+            self.assert_fixed()
 
     def test_a_ribbon_filter_is_no_damage(self):
         self.stage(changes={"BLOOM_FILTER_TYPE": b"ROW"}, bloom_meta=number(101, 4) + b"whatever")
@@ -159,7 +159,7 @@ class FileInfo(ForecastCase):
         self.stage(index_key=bare_row)
         self.assertEqual(self.verdict(*self.family()), ("complete", {"index.bare_keys": "error"}))
         self.assertEqual(self.verdict(*self.family("r10"))[0], "unknown")
-        self.assert_cured()
+        self.assert_fixed()
 
     def test_summaries_carry_what_the_forecast_needs(self):
         self.stage(changes={"MAJOR_COMPACTION_KEY": b"true"}, historical=True)
@@ -180,7 +180,7 @@ class Names(ForecastCase):
                 self.stage(CELLS[:10])
                 save(FILE.with_name(name), hfile(CELLS[10:]))
                 self.assertEqual(self.verdict(), ("partial", {finding: "error"}))
-                self.assert_cured()
+                self.assert_fixed()
 
     def test_a_colon_aborts_a_loader_that_does_not_validate(self):
         self.stage(CELLS[:10])
@@ -190,13 +190,13 @@ class Names(ForecastCase):
     def test_a_new_name_that_is_taken(self):
         self.stage(CELLS[:10], FILE.with_name("part-1.hfile"))
         save(FILE.with_name("1.hfile"), hfile(CELLS[10:]))
-        self.assert_cured()
+        self.assert_fixed()
 
     def test_a_file_that_cannot_be_written(self):
         self.stage()
         FILE.chmod(0o444)
         self.assertEqual(self.verdict(), ("unknown", {"load.read_only": "warning"}))
-        self.assert_cured()
+        self.assert_fixed()
 
     def test_a_directory_that_cannot_take_halves(self):
         self.stage()
@@ -204,14 +204,14 @@ class Names(ForecastCase):
         self.assertEqual(self.verdict(*self.family()), ("complete", {}))
         options = self.family("r10")
         self.assertEqual(self.verdict(*options), ("unknown", {"load.read_only": "warning"}))
-        self.assert_cured(*options)
+        self.assert_fixed(*options)
 
     def test_a_local_file_that_cannot_be_read_is_skipped(self):
         self.stage(CELLS[:10])
         save(FILE.with_name("bb"), hfile(CELLS[10:]))
         FILE.chmod(0o200)
         self.assertEqual(self.verdict(), ("partial", {"load.permission": "error"}))
-        self.assert_cured()
+        self.assert_fixed()
 
 
 class Settings(ForecastCase):
@@ -226,13 +226,13 @@ class Settings(ForecastCase):
         self.assertEqual(self.verdict(*options), ("fails", {"load.prefix_bloom": "error"}))
         given = self.verdict(*options, "-DRowPrefixBloomFilter.prefix_length=2")
         self.assertEqual(given, ("complete", {}))
-        self.assert_cured(*options)
+        self.assert_fixed(*options)
 
     def test_clear_cells_for_an_encrypted_family(self):
         self.stage()
         options = [*self.family(ENCRYPTION="AES"), f"--key-file={KEY}"]
         self.assertEqual(self.verdict(*options), ("complete", {"cipher.missing": "error"}))
-        self.assert_cured(*options)
+        self.assert_fixed(*options)
         self.family("r10", ENCRYPTION="AES")
         halves = self.verdict(*options, path="st-repaired")
         self.assertEqual(halves, ("complete", {"cipher.missing": "error"}))
@@ -242,7 +242,7 @@ class Settings(ForecastCase):
         self.assertEqual(self.verdict(), ("unknown", {"comparator.unknown": "warning"}))
         self.assertEqual(self.verdict("--hbase=3"), ("complete", {}))
         self.assertEqual(self.verdict("--hbase=1"), ("fails", {"comparator.unknown": "error"}))
-        self.assert_cured()
+        self.assert_fixed()
 
     def test_options_that_the_oldest_loader_lacks(self):
         self.stage()
@@ -270,7 +270,7 @@ class StoreFiles(ForecastCase):
         self.assertEqual(self.verdict(*self.family(**{setting: "false"}))[1], {})
         options = self.family(**{setting: "true"})
         self.assertEqual(self.verdict(*options)[1], {"load.historical": "error"})
-        self.assert_cured(*options)
+        self.assert_fixed(*options)
 
     def test_mob_references(self):
         tags = tag(5, b"") + tag(6, b"t")
@@ -288,4 +288,4 @@ class StoreFiles(ForecastCase):
         for name, expected in (("cd", {}), ("ab", {"load.replaces_files": "error"})):
             self.stage(changes={"COMPACTION_EVENT_KEY": b"PBUF" + message((1, name))})
             self.assertEqual(self.verdict("--table-dir", TABLE)[1], expected)
-        self.assert_cured("--table-dir", str(TABLE))
+        self.assert_fixed("--table-dir", str(TABLE))

@@ -114,7 +114,7 @@ class NamesTest(LiveCase):
         save(self.region / "f/.filelist/f2.7", file_list(2, "a1")[:-1] + b"?")
         self.assertEqual(self.errors(TABLE), {"table.file_list"})
 
-    def test_a_misnamed_file_is_not_read_and_its_cure_works(self):
+    def test_a_misnamed_file_is_not_read_and_its_fix_works(self):
         add_file(self.region, "a1", puts("a", "x"), 2)
         stray = add_file(self.region, "it's; $(a) b", puts("b", "y"), 3)
         self.assertEqual(self.scan(), "a=x")
@@ -167,7 +167,7 @@ class DamageTest(LiveCase):
                 self.assertNotIn("load", finding["effect"], offset)
                 self.assertIn(self.region.name, finding["effect"])
 
-    def test_the_cure_keeps_winners_and_deletes(self):
+    def test_the_fix_keeps_winners_and_deletes(self):
         before = self.scan()
         truncate(self.file)
         self.follow(self.finding("file.truncated", TABLE)["command"])
@@ -183,7 +183,7 @@ class DamageTest(LiveCase):
         self.assertEqual(self.report("root"), [])
         self.assertEqual("".join(cell[0] for cell in self.scan().split()), "abdefgopqrstu")
 
-    def test_the_faulty_files_of_a_region_have_one_cure(self):
+    def test_the_faulty_files_of_a_region_have_one_fix(self):
         other = add_file(self.region, "b1", [put("a", "g", 4, NOW, "g")], 4, "g")
         before = self.scan()
         truncate(self.file)
@@ -264,7 +264,7 @@ class SharedFilesTest(LiveCase):
         super().setUp()
         self.copy_root()
 
-    def cure(self, pattern, table):
+    def fix(self, pattern, table):
         (file,) = Path("root").glob(pattern)
         table = Path("root/data/default", table)
         before = self.scan(path=table)
@@ -276,12 +276,12 @@ class SharedFilesTest(LiveCase):
         return finding
 
     def test_a_clone_and_a_snapshot(self):
-        finding = self.cure("archive/data/default/source/*/f/ade*", "clone")
+        finding = self.fix("archive/data/default/source/*/f/ade*", "clone")
         self.assertRegex(finding["effect"], "table clone .* through a link.*: monday")
         self.assertIn("delete_snapshot", self.finding("table.link", "root")["fix"])
 
     def test_the_daughters_of_a_split(self):
-        effect = self.cure("data/default/split/0b*/f/dbf*", "split")["effect"]
+        effect = self.fix("data/default/split/0b*/f/dbf*", "split")["effect"]
         self.assertEqual(effect.count("through a reference"), 2)
         self.assertNotIn("region 0b", effect)
 
@@ -380,7 +380,7 @@ class ForcedMergeTest(LiveCase):
         add_region("h", "p", 1, opened_at=8)  # closed, as the parent of a merge is
         self.assertEqual(self.errors(TABLE), set())
 
-    def test_a_merge_with_the_one_between_cures_it(self):
+    def test_a_merge_with_the_one_between_fixes_it(self):
         self.remove_parents()
         add_region("h", "p", 1, opened_at=8)
         add_file(self.between, "b1", puts("k", "x"), 5)

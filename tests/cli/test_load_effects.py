@@ -1,4 +1,4 @@
-"""What a load does to the cells of a table: foretold by `load`, and found from its manifest."""
+"""What a load does to the cells of a table: predicted by `load`, and found from its manifest."""
 
 import json
 import os
@@ -26,7 +26,7 @@ class EffectCase(RootCase):
         self.assertEqual(done.returncode, 0 if report["ok"] else 1, done.stderr)
         return report
 
-    def foretell(self, *options):
+    def predict(self, *options):
         return self.report("load", "staging", "t", "--table-dir", TABLE, "--dry-run", *options)
 
 
@@ -61,7 +61,7 @@ class Changes(EffectCase):
                 )
             for name in ["a1", "a2"][: 1 + seed % 2]:
                 self.write(Path("staging/f", name), pick, ["Put"] * 9 + MARKERS * (seed % 5 > 0))
-            before, changes = self.shown(), self.foretell()["changes"]
+            before, changes = self.shown(), self.predict()["changes"]
             staged = self.hfsh("dump", "staging", "--format=tsv").stdout
             for file in Path("staging/f").iterdir():
                 save(self.region / f"f/{file.name}_SeqId_9_", file.read_bytes())
@@ -82,7 +82,7 @@ class Changes(EffectCase):
         save(log_path(1), log_of(put("a", "old", seqid=5, timestamp=NOW)))
         save(Path("staging/f/a1"), hfile(puts("ab")))
         expected = {"added": 1, "replaced": 1, "same": 0, "hidden": 0}
-        self.assertEqual(self.foretell()["changes"], expected)
+        self.assertEqual(self.predict()["changes"], expected)
 
 
 class Ties(EffectCase):
@@ -95,12 +95,12 @@ class Ties(EffectCase):
         save(Path("staging/f/a1"), hfile([*puts("a"), *puts("b", "old"), *puts("c")]))
         no_ids = "-Dhbase.mapreduce.bulkload.assign.sequenceNumbers=false"
         for options in (["--schema=read-only"], ["--hbase=1", no_ids]):
-            report = self.foretell(*options)
+            report = self.predict(*options)
             counts = {found["id"]: found["count"] for found in report["verify"]["findings"]}
             self.assertEqual((counts["existing.wins"], report["stops"]), (1, ["existing.wins"]))
             self.assertNotIn("existing.replaced", counts)
             self.assertEqual(report["changes"], {"added": 1, "replaced": 0, "same": 0, "hidden": 0})
-        self.assertEqual(self.foretell(no_ids)["changes"]["replaced"], 1)
+        self.assertEqual(self.predict(no_ids)["changes"]["replaced"], 1)
 
     def test_and_may_lose_where_the_table_is_out_of_sight(self):
         save(Path("staging/f/a1"), hfile(puts("c")))
@@ -111,7 +111,7 @@ class Ties(EffectCase):
     def test_but_keeps_the_id_that_its_file_states(self):
         for seqid, replaced in ((6, 0), (8, 1)):
             save(Path("staging/f/a1"), hfile(puts("a"), seqid))
-            self.assertEqual(self.foretell("--schema=read-only")["changes"]["replaced"], replaced)
+            self.assertEqual(self.predict("--schema=read-only")["changes"]["replaced"], replaced)
 
 
 class Manifest(EffectCase):

@@ -10,7 +10,7 @@ Files: sound, damaged, cut short, foreign, locked, and from a pipe.
     effect  HBase loads the file, logs a warning, and serves the damaged bytes as they are. A split or
             a compaction then gives them a fresh checksum. If they do not decode, reads fail.
     HBase   "HBase checksum verification failed"
-    cure    Copy or generate the file again. Failing that, salvage its sound blocks, and see which
+    fix     Copy or generate the file again. Failing that, salvage its sound blocks, and see which
             rows are lost.
               hfsh repair flipped -o flipped-repaired --salvage
   
@@ -42,7 +42,7 @@ A staging directory, and the same in JSON.
               12 cells would be skipped, in rows item-0001 to item-0004
     effect  The loader skips hex digits followed by a dot, such as 1.hfile, and still exits with 0.
     HBase   "Skipping reference"
-    cure    Rename the file.
+    fix     Rename the file.
               mv -n samples/broken-staging/d/1.hfile samples/broken-staging/d/part-1.hfile
   
   error: rows are out of order [order.row]
@@ -52,7 +52,7 @@ A staging directory, and the same in JSON.
     effect  A file that fits one region loads with exit 0. Gets then miss rows that a scan finds, and
             every compaction of the store fails.
     HBase   "Added a key not lexically larger than previous"
-    cure    Sort on the whole key: row, family and qualifier as unsigned bytes, then timestamp and
+    fix     Sort on the whole key: row, family and qualifier as unsigned bytes, then timestamp and
             type descending.
               hfsh repair samples/broken-staging -o samples/broken-staging-repaired --splits samples/splits.txt
   
@@ -90,19 +90,19 @@ The rest needs only the headings, the fates and the verdict.
   > for cell; do echo "$cell"; done | tr ' ' '\t' | hfsh write --quiet --from tsv - -o "$out" --duplicates keep
   > END
 
-The cures that are printed work, whatever the files are called.
+The fixes that are printed work, whatever the files are called.
 
   $ cp -R samples/broken-staging "it's \$here"
-  $ hfsh verify "it's \$here" | grep -E '^ +(mv|hfsh) ' | tee cures
+  $ hfsh verify "it's \$here" | grep -E '^ +(mv|hfsh) ' | tee fixes
               mv -n 'it'\''s $here/d/1.hfile' 'it'\''s $here/d/part-1.hfile'
               hfsh repair 'it'\''s $here' -o 'it'\''s $here-repaired'
-  $ sh cures >/dev/null; sh brief "it's \$here-repaired" --quiet
+  $ sh fixes >/dev/null; sh brief "it's \$here-repaired" --quiet
   the copy is cut for one region; for a table with more, give --splits or --table
   ok: would load 1 of 1 file, with 39 cells
   $ sh stage case/D/a1 'item-0001 D:q 1700000000 Put v'
-  $ hfsh verify case --schema samples/describe.txt | grep -E '^ +hfsh ' | uniq | tee cures
+  $ hfsh verify case --schema samples/describe.txt | grep -E '^ +hfsh ' | uniq | tee fixes
               hfsh repair case -o case-repaired --rename-family D:d --retime s:ms --schema samples/describe.txt
-  $ sh cures >/dev/null 2>&1; sh brief case-repaired --schema samples/describe.txt --quiet
+  $ sh fixes >/dev/null 2>&1; sh brief case-repaired --schema samples/describe.txt --quiet
   ok: would load 1 of 1 file, with 1 cell
 
 The path is too deep, too high, or empty.
@@ -113,7 +113,7 @@ The path is too deep, too high, or empty.
               it holds 3 HFiles itself, as a family's directory does
     effect  The loader reads DIR/FAMILY/FILE, so it skips files that lie directly in DIR.
     HBase   "did not find any files to load"
-    cure    Give it the parent of the family directory. To check just these files, add --layout
+    fix     Give it the parent of the family directory. To check just these files, add --layout
             directory.
               hfsh verify samples/staging --splits samples/splits.txt
   
@@ -163,7 +163,7 @@ Splits, round by round. HBase 2 halves a file and deletes it; HBase 1 takes a re
             every file that it split, and a second run skips the halves in .tmp, so their rows are
             lost.
     HBase   "Trying to load more than ... hfiles to one family of one region"
-    cure    Merge the files by region, or raise
+    fix     Merge the files by region, or raise
             hbase.mapreduce.bulkload.max.hfiles.perRegion.perFamily before the first run. After a
             failed run, first rescue the halves in FAMILY/.tmp.
               hfsh repair wide -o wide-repaired --splits keys
@@ -243,7 +243,7 @@ Cells that hide each other. A warning fails only under --strict.
               the winner is ties/f/a2, which is smaller
     effect  Only one is ever read: that of the later round, then of the smaller file, then of the file
             written later. Beyond that it is chance.
-    cure    Remove the duplicates, or give them different timestamps.
+    fix     Remove the duplicates, or give them different timestamps.
               hfsh repair ties -o ties-repaired --duplicates first
   
   1 warning: would load 2 of 2 files, with 4 cells
@@ -281,7 +281,7 @@ Against the table's present cells.
     where   late/d/a1
               item-0001/d:price/1600000000000/Put loses to the table's cell at 1700259200000 (2023-11-17 22:13:20)
     effect  The greater timestamp wins, whenever it was loaded, so reads keep returning the old value.
-    cure    If the load should win, use later timestamps.
+    fix     If the load should win, use later timestamps.
   
   1 warning: would load 1 of 1 file, with 1 cell
   $ hfsh verify late --table-dir samples/table --loaded | tail -1

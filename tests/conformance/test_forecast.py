@@ -1,4 +1,4 @@
-"""Loads that look sound are foretold by `verify`, and then tried on real HBase."""
+"""Loads that look sound are predicted by `verify`, and then tried on real HBase."""
 
 import json
 import os
@@ -28,11 +28,11 @@ class SoundLookingLoadTest(ConformanceTest):
         self.observed = (
             "fails" if result.status else "complete" if len(table.scan()) == 20 else "partial"
         )
-        self.foretold = report["loads"][0]["outcome"]
+        self.predicted = report["loads"][0]["outcome"]
         return {finding["id"] for finding in report["findings"] if finding["severity"] != "note"}
 
     def assert_outcome(self, outcome):
-        self.assertEqual((self.foretold, self.observed), (outcome, outcome))
+        self.assertEqual((self.predicted, self.observed), (outcome, outcome))
 
     def test_an_index_of_bare_rows_loads_and_fails_gets(self):
         table = self.create_table({"f": {}})
@@ -44,7 +44,7 @@ class SoundLookingLoadTest(ConformanceTest):
     def test_a_split_of_such_a_file_depends_on_the_row(self):
         for key, outcome in ((b"r07", "fails"), (b"r10", "complete")):
             self.load(self.create_table({"f": {}}, [key]), {"aa": hfile(CELLS, index_key=bare_row)})
-            self.assertEqual((self.foretold, self.observed), ("unknown", outcome))
+            self.assertEqual((self.predicted, self.observed), ("unknown", outcome))
 
     def test_names_that_java_cannot_open(self):
         for name in ("part-06:00", os.fsdecode(b"caf\xe9")):

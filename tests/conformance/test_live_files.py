@@ -46,7 +46,7 @@ class LiveFiles(ConformanceTest):
         (table,) = (it for it in tables if (it.directory / line.split("'")[1]).exists())
         table.cluster.driver.call("Reshaping.reopen", table=table.name)
 
-    def cure(self, finding_id, *tables):
+    def fix(self, finding_id, *tables):
         report = json.loads(self.hfsh("verify", tables[0].directory, "--json", status=1))
         (finding,) = (it for it in report["findings"] if it["id"] == finding_id)
         env = os.environ | {
@@ -69,7 +69,7 @@ class LiveFiles(ConformanceTest):
     def assert_comes_back(self, file, *tables):
         before = [everything(table) for table in tables]
         truncate(file)
-        finding = self.cure("file.truncated", *tables)
+        finding = self.fix("file.truncated", *tables)
         self.assertEqual([everything(table) for table in tables], before)
         for table in tables:
             table.cluster.driver.call("Reshaping.reopen", table=table.name)
@@ -105,7 +105,7 @@ class LiveFiles(ConformanceTest):
                 table.split(b"row-050")
                 before = everything(table)
                 truncate(file)
-                self.cure("file.truncated", table)
+                self.fix("file.truncated", table)
                 self.assertEqual(everything(table), before)
 
     def test_a_damaged_block_costs_only_its_own_rows(self):
@@ -114,7 +114,7 @@ class LiveFiles(ConformanceTest):
         content = bytearray(file.read_bytes())
         content[content.index(b"DATABLK*", 400) + 60] ^= 0xFF
         rewrite(file, content)
-        self.cure("block.checksum", table)
+        self.fix("block.checksum", table)
         after = everything(table)
         lost = [at for at, cell in enumerate(before) if cell not in after]
         self.assertTrue(0 < len(lost) < 25, lost)
@@ -125,6 +125,6 @@ class LiveFiles(ConformanceTest):
         table, file = self.fill()
         before = everything(table)
         file.with_name(".DS_Store").write_text("Bud1")
-        self.cure("table.file_name", table)
+        self.fix("table.file_name", table)
         table.cluster.driver.call("Reshaping.reopen", table=table.name)
         self.assertEqual(everything(table), before)

@@ -1,4 +1,4 @@
-"""One thing is changed in a sound load or table: `verify` must foretell what real HBase then does.
+"""One thing is changed in a sound load or table: `verify` must predict what real HBase then does.
 
 HFSH_MUTANTS is the count and HFSH_MUTANTS_SEED chooses them. HFSH_MUTANTS_ONLY=7,31 runs only those
 numbers. With HFSH_MUTANTS_KEEP=DIR each mutant and HBase's outcome stay in DIR/seed-SEED/NUMBER,
@@ -24,7 +24,7 @@ PROGRESS_EVERY = 50
 
 
 class Mutants(ConformanceTest):
-    def test_verify_foretells_what_hbase_does_with_each_mutant(self):
+    def test_verify_predicts_what_hbase_does_with_each_mutant(self):
         maker, judge = Maker(SEED, Path(KEEP or self.scratch).resolve()), Judge()
         self.addCleanup(maker.hbase.stop)
         start = time.monotonic()

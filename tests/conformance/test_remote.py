@@ -74,7 +74,7 @@ class AsLocal:
             done = self.attempt(*(str(word).replace("@", place) for word in argv))
             self.assertEqual(done.returncode, status, done.stdout[-2000:] + done.stderr)
             outputs.append(done.stdout.replace(place.removesuffix(ODD), "@"))
-        # A cure suits its file system, down to how it spells a path.
+        # A fix suits its file system, down to how it spells a path.
         outputs = [
             re.sub('mv -n .*"', 'mv"', outputs[0]),
             re.sub('hadoop fs -mv .*"', 'mv"', outputs[1]),
@@ -319,18 +319,18 @@ class OnHdfs(WithoutKerberos, ConformanceTest):
             subprocess.run([*loader, *options, staging, table.name], env=env, capture_output=True)
             self.assertEqual(table.scan(), cells if is_loaded else [])
 
-        def cure(finding):
+        def fix(finding):
             self.store.tool("fs.FsShell", *finding["command"].split()[2:])
 
         self.assertEqual(findings("ada"), {})
         assert_loads("hbase", True, copying)
         self.store.tool("fs.FsShell", "-chmod", "-R", "g-w", staging)
         assert_loads("hbase", False, copying)
-        cure(findings("ada")["load.acl_mask"])
+        fix(findings("ada")["load.acl_mask"])
         assert_loads("hbase", True, copying)
         self.assertEqual(findings(getpass.getuser()), {})  # the superuser
         assert_loads("hbase", False)
-        cure(findings("hbase")["load.permission"])
+        fix(findings("hbase")["load.permission"])
         assert_loads("hbase", True)
 
     def test_the_usual_directories_are_tried(self):

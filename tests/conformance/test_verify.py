@@ -1,4 +1,4 @@
-"""Random staging directories are foretold by `verify`, and then loaded by real HBase."""
+"""Random staging directories are predicted by `verify`, and then loaded by real HBase."""
 
 import itertools
 import json
@@ -71,7 +71,7 @@ def write_staging(rng, staging):
 
 
 class ForecastTest(ConformanceTest):
-    def foretell(self, staging, context, options=None):
+    def predict(self, staging, context, options=None):
         defines = [f"-D{key}={value}" for key, value in (options or {}).items()]
         return json.loads(self.hfsh("verify", staging, "--json", *context, *defines, status=None))
 
@@ -93,7 +93,7 @@ class ForecastTest(ConformanceTest):
             whole = sum(arrived.values()) == sum(counts.values())
             self.assertEqual(whole, load["outcome"] == "complete")
 
-    def test_random_loads_go_as_foretold(self):
+    def test_random_loads_go_as_predicted(self):
         outcomes = Counter()
         for seed in range(ROUNDS):
             with self.subTest(seed=seed):
@@ -114,7 +114,7 @@ class ForecastTest(ConformanceTest):
                     )
                     context = ["--table-dir", table.directory]
                 try:
-                    [load] = self.foretell(staging, context, options)["loads"]
+                    [load] = self.predict(staging, context, options)["loads"]
                     outcomes[load["outcome"]] += 1
                     self.assert_comes_true(load, counts, table, table.load(staging, options))
                 finally:
@@ -135,7 +135,7 @@ class ForecastTest(ConformanceTest):
                         Cell(r.encode(), b"f", b"%d" % number, THEN, name.encode()) for r in rows
                     ]
                     driver().write(staging / "f" / name, cells)
-                report = self.foretell(staging, table.context_options(self.scratch))
+                report = self.predict(staging, table.context_options(self.scratch))
                 [message] = [f["message"] for f in report["findings"] if "across" in f["id"]]
                 self.assertEqual(table.load(staging).status, 0)
                 [cell] = table.get(b"c", columns=[b"f:%d" % number])
@@ -156,7 +156,7 @@ class ForecastTest(ConformanceTest):
             staged = cells(b"new", ["Put"] * 9 + ["DeleteColumn"])
             staging = self.scratch / f"staging{seed}"
             driver().write(staging / "f" / "a1", staged)
-            findings = self.foretell(staging, ["--table-dir", table.directory])["findings"]
+            findings = self.predict(staging, ["--table-dir", table.directory])["findings"]
             masks = ("existing.marker", "marker.masks_put")
             hidden = sum(f["count"] for f in findings if f["id"] in masks)
             self.assertEqual(table.load(staging).status, 0)
@@ -173,7 +173,7 @@ class ForecastTest(ConformanceTest):
         shutil.copytree(table.directory, self.scratch / "data" / "default" / table.name)
         self.assertIn("[table.mob]", self.hfsh("verify", ".", status=1))
 
-    def test_each_fault_stops_the_load_or_not_as_foretold(self):
+    def test_each_fault_stops_the_load_or_not_as_predicted(self):
         def cell(name, qualifier=b"q", time=THEN, kind="Put", family=b"f"):
             return Cell(name, family, qualifier, time, b"value-" + name * 300, kind)
 
@@ -219,10 +219,10 @@ class ForecastTest(ConformanceTest):
                 path.with_name(".a1.crc").unlink(missing_ok=True)
                 if change:
                     change(path)
-                report = self.foretell(path.parents[1], ["--table-dir", tables[how].directory])
+                report = self.predict(path.parents[1], ["--table-dir", tables[how].directory])
                 outcome = tables[how].load(path.parents[1])
                 self.assertFalse(report["ok"])
-                foretold = report["loads"][0]["outcome"]
+                predicted = report["loads"][0]["outcome"]
                 self.assertEqual(
-                    foretold, "fails" if outcome.status else "complete", outcome.causes
+                    predicted, "fails" if outcome.status else "complete", outcome.causes
                 )

@@ -86,7 +86,7 @@ class Loads(unittest.TestCase):
             options += ["--table-dir", folder / "table"]
         return hfsh_json("verify", folder / "staging", *options)
 
-    def test_each_case_is_foretold(self):
+    def test_each_case_is_predicted(self):
         for folder, case in cases():
             with self.subTest(folder.name):
                 status, report = self.verify(folder, case)

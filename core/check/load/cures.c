@@ -1,4 +1,4 @@
-/* Cures as commands that can be pasted into a shell. None of them overwrites anything. */
+/* Fixes as commands that can be pasted into a shell. None of them overwrites anything. */
 #include "core/base/escape.h"
 #include "core/base/text.h"
 #include "core/check/command_text.h"

@@ -1,4 +1,4 @@
-/* Foretelling what HBase's loader does with one staging directory, in the order of its steps. */
+/* Predicting what HBase's loader does with one staging directory, in the order of its steps. */
 #ifndef HF_CHECK_LOAD_FORECAST_H
 #define HF_CHECK_LOAD_FORECAST_H
 
@@ -70,7 +70,7 @@ bool hf_node_is_bookkeeping(const hf_node *node);
 bool hf_node_lies_under(const hf_node *node, const hf_node *top, const char *name);
 
 /*
- * cures.c: gives a command to the report's findings from number `first` on, all about `top`. The
+ * fixes.c: gives a command to the report's findings from number `first` on, all about `top`. The
  * forecast may be NULL.
  */
 void hf_prescribe(hf_verifier *verifier, const hf_node *top, size_t first,

@@ -198,7 +198,7 @@ static hf_status advise(advising *work, size_t first, hf_error *err)
         const hf_faulty_file *file = &work->files.items[i];
         for (size_t j = 0; j < file->finding_count; j++) {
             hf_advice advice = hf_effect_in_store(file, file->findings[j], work->arena);
-            advice.cure = file->cure;
+            advice.fix = file->fix;
             file->findings[j]->command = file->command;
             hf_advise(list, file->findings[j], advice);
         }

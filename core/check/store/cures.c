@@ -331,13 +331,13 @@ static const char *words_for_removal(const hf_faulty_file *file)
                       "salvage.";
 }
 
-static void describe_procedure(hf_buffer *cure, const hf_faulty_file *file)
+static void describe_procedure(hf_buffer *fix, const hf_faulty_file *file)
 {
     if (file->treatment == HF_TREAT_BY_REMOVAL) {
-        hf_buffer_append_text(cure, words_for_removal(file));
+        hf_buffer_append_text(fix, words_for_removal(file));
     } else {
         hf_buffer_append_text(
-            cure,
+            fix,
             SOUND_COPY "as HBase's user and while nothing writes to these rows: salvage the "
                        "store, which names any keys that are lost, move the file aside, reopen the "
                        "region, and load the copy. The whole store is copied, since this file's "
@@ -346,13 +346,13 @@ static void describe_procedure(hf_buffer *cure, const hf_faulty_file *file)
     }
     if (is_tracked(file))
         hf_buffer_append_text(
-            cure, " The FILE tracker's list names the file, so one without cells takes its place.");
+            fix, " The FILE tracker's list names the file, so one without cells takes its place.");
     bool counts_write_order = false;
     for (size_t i = 0; i < file->store_count; i++)
         counts_write_order |= file->stores[i].policy.new_version_behavior;
     if (counts_write_order && file->treatment == HF_TREAT_BY_REWRITING)
         hf_buffer_append_text(
-            cure,
+            fix,
             " Under NEW_VERSION_BEHAVIOR the copy lacks any marker that would mask a Put written "
             "after it, so the cells that such a marker hid in other files show again.");
 }
@@ -366,14 +366,14 @@ static void add_compactions(script *out, const hf_faulty_file *file)
     }
 }
 
-/* Fills `cure`, and `out` with any steps that concern this file alone. */
-static void prescribe_one(hf_buffer *cure, script *out, const hf_faulty_file *file)
+/* Fills `fix`, and `out` with any steps that concern this file alone. */
+static void prescribe_one(hf_buffer *fix, script *out, const hf_faulty_file *file)
 {
     const hf_holder *snapshot = first_snapshot(file);
     const hf_location *at = &file->location;
     if (at->area == HF_AREA_MOB) {
         hf_buffer_append_text(
-            cure,
+            fix,
             SOUND_COPY "write the cells whose values it holds again, or delete them, and only then "
                        "move it aside. Salvage saves the values that are left. Do not put that "
                        "copy in its place, where a read of a lost value would return the next one, "
@@ -384,27 +384,27 @@ static void prescribe_one(hf_buffer *cure, script *out, const hf_faulty_file *fi
         }
     } else if (file->store_count == 0 && snapshot) {
         hf_buffer_append_text(
-            cure, SOUND_COPY
+            fix, SOUND_COPY
             "if a snapshot's cells are needed, salvage them, and load that copy into a new table.");
         add_mkdir(out, at);
         add_repair(out, snapshot->path, copy_directory(out, at, snapshot->snapshot));
     } else if (file->store_count == 0) {
-        hf_buffer_append_text(cure, "None is needed, unless it holds cells that the table lacks: "
-                                    "hfsh repair --salvage saves those.");
+        hf_buffer_append_text(fix, "None is needed, unless it holds cells that the table lacks: "
+                                   "hfsh repair --salvage saves those.");
     } else if (file->treatment == HF_TREAT_BY_HAND) {
-        hf_buffer_append_text(cure, SOUND_COPY
+        hf_buffer_append_text(fix, SOUND_COPY
                               "choose what these cells should be: print the store with hfsh dump, "
                               "correct them, and make a copy with hfsh write --staging. Then move "
                               "the file aside, reopen the region, and load the copy.");
     } else if (file->treatment == HF_TREAT_BY_COMPACTION) {
-        hf_buffer_append_text(cure, "Major compact the region, which rewrites the file.");
+        hf_buffer_append_text(fix, "Major compact the region, which rewrites the file.");
         add_compactions(out, file);
     } else {
-        describe_procedure(cure, file);
+        describe_procedure(fix, file);
     }
     if (snapshot)
-        hf_buffer_append_text(cure, " Only a sound copy mends a snapshot: without one, remove it "
-                                    "with delete_snapshot, and take another.");
+        hf_buffer_append_text(fix, " Only a sound copy mends a snapshot: without one, remove it "
+                                   "with delete_snapshot, and take another.");
 }
 
 static size_t holds_of(const hf_faulty_file *file)
@@ -423,18 +423,18 @@ hf_status hf_prescribe_for_stores(hf_verifier *verifier, hf_faulty_file *files, 
     size_t *leaders = hf_arena_array(out.arena, count, sizeof *leaders);
     if (!holds || !leaders)
         return hf_fail_memory(err);
-    script cure = out;
+    script fix = out;
     for (size_t i = 0; i < count; i++) {
         leaders[i] = i;
         if (files[i].treatment != HF_TREAT_AS_ANY_FILE)
-            prescribe_one(&cure.text, &out, &files[i]);
-        files[i].cure = take_text(&cure);
+            prescribe_one(&fix.text, &out, &files[i]);
+        files[i].fix = take_text(&fix);
         files[i].command = take_text(&out);
         for (size_t j = 0; j < holds_of(&files[i]); j++)
             *next++ = (hold){.file = &files[i], .store = &files[i].stores[j]};
     }
     write_procedures(&out, files, holds, hold_count, leaders);
-    hf_buffer_release(&cure.text);
+    hf_buffer_release(&fix.text);
     hf_buffer_release(&out.text);
     return hf_arena_check(out.arena, err);
 }

@@ -1,4 +1,4 @@
-/* The faults of the table that a load is meant for. They are its own, and have their own cures. */
+/* The faults of the table that a load is meant for. They are its own, and have their own fixes. */
 #include "core/check/verifier.h"
 #include "core/io/path.h"
 

@@ -1,4 +1,4 @@
-/* A faulty file of a table, a snapshot or the archive: who reads it, to what effect, and the cure.
+/* A faulty file of a table, a snapshot or the archive: who reads it, to what effect, and the fix.
  */
 #ifndef HF_CHECK_STORE_FAULTY_FILE_H
 #define HF_CHECK_STORE_FAULTY_FILE_H
@@ -17,7 +17,7 @@ typedef struct {
 
 /* From the least to the most that has to be done. */
 typedef enum {
-    HF_TREAT_AS_ANY_FILE, /* the catalogue's cure holds */
+    HF_TREAT_AS_ANY_FILE, /* the catalogue's fix holds */
     HF_TREAT_BY_HAND,
     HF_TREAT_BY_COMPACTION,
     HF_TREAT_BY_REWRITING,
@@ -37,7 +37,7 @@ typedef struct {
     hf_holders holders; /* for its snapshots */
     hf_treatment treatment;
 
-    const char *cure, *command; /* either may be NULL */
+    const char *fix, *command; /* either may be NULL */
 } hf_faulty_file;
 
 /* effects.c */
@@ -46,7 +46,7 @@ hf_treatment hf_treatment_of(const hf_finding_kind *kind);
 hf_advice hf_effect_in_store(const hf_faulty_file *file, const hf_finding *finding,
                              hf_arena *arena);
 
-/* cures.c: sets each file's cure and command. Files that share a store get the same command. */
+/* fixes.c: sets each file's fix and command. Files that share a store get the same command. */
 hf_status hf_prescribe_for_stores(hf_verifier *verifier, hf_faulty_file *files, size_t count,
                                   hf_error *err);
 

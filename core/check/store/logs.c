@@ -84,10 +84,10 @@ static void report_failure(hf_verifier *verifier, const hf_dataset *table, const
                                   "These are the recovered edits of %s. That region stays closed, "
                                   "or opens without the edits from there on.",
                                   region_text(verifier, table, file->region)),
-        .cure = "If this is a copy, copy the file again. Otherwise move it out of recovered.edits, "
-                "so that the region opens without "
-                "its edits. hfsh dump prints those before the fault, and the dead server's log in "
-                "oldWALs may still have them all."};
+        .fix = "If this is a copy, copy the file again. Otherwise move it out of recovered.edits, "
+               "so that the region opens without "
+               "its edits. hfsh dump prints those before the fault, and the dead server's log in "
+               "oldWALs may still have them all."};
     hf_advise(&report->findings, finding, advice);
 }
 

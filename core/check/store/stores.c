@@ -182,7 +182,7 @@ static void report_problem(hf_finding_list *findings, const hf_dataset *dataset,
         hf_problem_loses_files(problem))
         hf_advise(findings, finding,
                   (hf_advice){.effect = "The snapshot cannot be restored or cloned.",
-                              .cure = snapshot->cure});
+                              .fix = snapshot->fix});
 }
 
 hf_status hf_judge_stores(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err)

@@ -9,7 +9,7 @@
     expected       what a read should show
     trial          what HBase does with a mutant
     user           runs hfsh and the commands that it prints
-    judge, cures   what hfsh says of it, and where its cures lead
+    judge, fixes   what hfsh says of it, and where its fixes lead
     workspace      a copy for one of those to work on
 
 A mutant's folder has `root` with the table, `staging` if it is a load, and `record.json`.

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from .cures import GOOD_ENDS, Cure, ids
+from .fixes import GOOD_ENDS, Fix, ids
 from .user import User
 from .workspace import TABLE_DIR, workspace
 
@@ -10,11 +10,11 @@ FALSE_OK = "false ok"
 ONLY_WARNED = "only warned"
 WRONG_FORECAST = "wrong forecast"
 FALSE_ALARM = "false alarm"
-BAD_CURE = "bad cure"
+BAD_FIX = "bad fix"
 ACCUSED = "control accused"
 CRASH = "crash"
 UNDECIDED = "undecided"
-FAILURES = [FALSE_OK, ONLY_WARNED, WRONG_FORECAST, BAD_CURE, ACCUSED, CRASH]
+FAILURES = [FALSE_OK, ONLY_WARNED, WRONG_FORECAST, BAD_FIX, ACCUSED, CRASH]
 # False alarms are only counted: a file can be damaged where these reads do not look.
 DISAGREEMENTS = [*FAILURES, FALSE_ALARM, UNDECIDED]
 
@@ -88,11 +88,11 @@ class Judge:
             # A setting can break what the table holds already, which is for a check of the table.
             if original.staged and record["kind"] == "setting" and not findings:
                 path, findings = TABLE_DIR, user.verify(TABLE_DIR)["findings"]
-            end, words = Cure(user, original).follow(path, findings)
+            end, words = Fix(user, original).follow(path, findings)
         line = account(record, report, findings)
         found = dict.fromkeys(disagreements(record, report, findings), line)
         if end not in GOOD_ENDS:
-            found[BAD_CURE] = f"{line} | the cure {end}: {one_line(words, 400)}"
+            found[BAD_FIX] = f"{line} | the fix {end}: {one_line(words, 400)}"
         for name, text in found.items():
             self.lines[name].append(text)
         if findings:
@@ -112,7 +112,7 @@ class Judge:
             numbers = (f"{self.counts[kind, column]:{len(column)}}" for column in columns)
             lines.append("  ".join([f"{kind:8}", *numbers]))
         for end, count in self.ends.most_common():
-            lines.append(f"the cure {end} for {count}: {' '.join(sorted(self.ids_by_end[end]))}")
+            lines.append(f"the fix {end} for {count}: {' '.join(sorted(self.ids_by_end[end]))}")
         return "\n".join(lines)
 
 

@@ -1,4 +1,4 @@
-"""A mutant's inputs in a folder that HBase or a cure may change."""
+"""A mutant's inputs in a folder that HBase or a fix may change."""
 
 import contextlib
 import os

@@ -33,7 +33,7 @@ def commands(findings):
     return [line for text in texts for line in text.splitlines() if LOCAL_COMMAND.match(line)]
 
 
-class Cure:
+class Fix:
     def __init__(self, user, original):
         self.user, self.original = user, original
         self.admitted_loss = False
@@ -92,7 +92,7 @@ class Cure:
         self.check_cells(line, source, copy)
 
     def check_cells(self, line, source, copy):
-        """Families are left out of it, since a cure may rename one."""
+        """Families are left out of it, since a fix may rename one."""
         original = self.original
         files = original.staged.values() if original.staged else original.flushes
         before = [cell.bare() for cell in itertools.chain(*files)]
