@@ -38,9 +38,8 @@ PROTOS          := $(call find,core,*.proto)
 PROTO_HEADERS   := $(PROTOS:%.proto=$(BUILD)/generated/%.pb-c.h)
 CORE_OBJECTS    := $(call objects,$(call find,core,*.c)) $(PROTO_HEADERS:.h=.o)
 CLI_OBJECTS     := $(call objects,$(filter-out cli/packaging/%,$(call find,cli,*.c)))
-COMMAND_SOURCES := $(call find,cli/commands,*.c)
-SUPPORT_OBJECTS := $(call objects,$(call find,tests/support tests/fuzz,*.c) \
-	$(addprefix cli/repl/,statement.c hbase_shell.c hbase_calls.c))
+COMMANDS        := $(sort $(notdir $(wildcard cli/commands/*)))
+SUPPORT_OBJECTS := $(call objects,$(call find,tests/support tests/fuzz cli/shell/syntax,*.c))
 UNIT_SOURCES    := $(call find,tests/unit,*.c)
 matching = $(if $(ONLY),$(foreach word,$(ONLY),$(foreach path,$1,$(if $(findstring $(word),$(path)),$(path)))),$1)
 UNIT_TESTS      := $(patsubst %.c,$(BUILD)/%,$(call matching,$(UNIT_SOURCES)))
@@ -89,11 +88,11 @@ refresh = @mkdir -p $(@D); echo '$1' | cmp -s - $@ || echo '$1' >$@
 $(BUILD)/flags: FORCE
 	$(call refresh,$(COMPILE) $(LDFLAGS))
 
-# cli/commands/NAME.c defines NAME_command, and so enters the command table.
+# cli/commands/NAME/ defines NAME_command, and so enters the command table.
 $(BUILD)/generated/commands.inc: FORCE
-	$(call refresh,$(foreach name,$(notdir $(COMMAND_SOURCES:.c=)),COMMAND($(name))))
+	$(call refresh,$(foreach name,$(COMMANDS),COMMAND($(name))))
 
-$(BUILD)/objects/cli/command_table.o: $(BUILD)/generated/commands.inc
+$(BUILD)/objects/cli/command/table.o: $(BUILD)/generated/commands.inc
 
 generated: $(PROTO_HEADERS) $(BUILD)/generated/commands.inc
 

@@ -2,13 +2,13 @@
 #include <malloc.h>
 #include <unistd.h>
 
-#include "cli/help.h"
-#include "cli/invocation.h"
+#include "cli/command/signals.h"
 #include "cli/options/arguments.h"
 #include "cli/options/options.h"
 #include "cli/output/output.h"
-#include "cli/repl/shell.h"
-#include "cli/signals.h"
+#include "cli/run/help.h"
+#include "cli/run/invocation.h"
+#include "cli/shell/shell.h"
 #include "core/codec/compression.h"
 
 static void print_version(struct invocation *call)

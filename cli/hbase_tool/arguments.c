@@ -1,12 +1,12 @@
 /* The tool's command line: Hadoop's generic options, then its own, as Commons CLI reads them. */
 #include <getopt.h>
 
+#include "cli/command/signals.h"
 #include "cli/hbase_tool/tool.h"
-#include "cli/invocation.h"
 #include "cli/options/arguments.h"
-#include "cli/signals.h"
+#include "cli/run/invocation.h"
 #include "core/base/text.h"
-#include "core/io/hadoop_conf.h"
+#include "core/io/hadoop/conf.h"
 
 #define ROOT_PROPERTY "hbase.rootdir"
 

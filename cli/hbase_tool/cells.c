@@ -4,9 +4,9 @@
 #include "cli/hbase_tool/tool.h"
 #include "core/base/text.h"
 #include "core/cell/tags.h"
-#include "core/hfile/scan.h"
-#include "core/table/mob.h"
+#include "core/hfile/read/scan.h"
 #include "core/text/format.h"
+#include "core/view/mob.h"
 
 /* A MOB reference's value is the length of the real one, and then a file's name. */
 #define MOB_VALUE_LENGTH_SIZE 4

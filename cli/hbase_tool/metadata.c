@@ -2,10 +2,10 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "cli/commands/info/file_report.h"
 #include "cli/hbase_tool/tool.h"
-#include "cli/reports/file_report.h"
-#include "core/hfile/comparator.h"
-#include "core/hfile/seek.h"
+#include "core/hfile/format/comparator.h"
+#include "core/hfile/read/seek.h"
 
 #define PACKAGE "org.apache.hadoop.hbase."
 #define NEXT ",\n    "

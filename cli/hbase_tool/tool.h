@@ -3,8 +3,8 @@
 #define CLI_HBASE_TOOL_TOOL_H
 
 #include "cli/output/output.h"
-#include "core/cell/stats.h"
-#include "core/hfile/reader.h"
+#include "core/hfile/read/reader.h"
+#include "core/ops/stats/stats.h"
 
 enum tool_exit_code {
     TOOL_EXIT_USAGE = 1,

@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_ARGUMENTS_H
 #define CLI_OPTIONS_ARGUMENTS_H
 
-#include "cli/command.h"
+#include "cli/command/command.h"
 
 /* Walks a command's options, the general ones last. Start from {.command = command}. */
 struct option_walk {

@@ -1,13 +1,13 @@
 #include "cli/options/dataset.h"
 
+#include "cli/hbase_process/process.h"
+#include "cli/hbase_process/shell.h"
 #include "cli/options/options.h"
 #include "cli/output/output.h"
-#include "cli/steps/cluster_shell.h"
-#include "cli/steps/loader_process.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/io/hadoop_conf.h"
-#include "core/table/wal_files.h"
+#include "core/dataset/logs/wal_files.h"
+#include "core/io/hadoop/conf.h"
 
 #define MAX_IGNORED_WARNINGS 5
 

@@ -2,8 +2,8 @@
 #ifndef CLI_OPTIONS_DATASET_H
 #define CLI_OPTIONS_DATASET_H
 
-#include "cli/command.h"
-#include "core/table/read.h"
+#include "cli/command/command.h"
+#include "core/view/read.h"
 
 /* --layout. A command that opens datasets lists this and table_options. */
 extern const struct option_spec layout_options[];

@@ -3,7 +3,7 @@
 #include "cli/options/dataset.h"
 #include "cli/options/options.h"
 #include "cli/output/output.h"
-#include "core/cell/timestamp.h"
+#include "core/time/timestamp.h"
 
 static const char *const releases[] = {"1", "2", "3", NULL};
 

@@ -2,8 +2,8 @@
 #ifndef CLI_OPTIONS_LOADER_H
 #define CLI_OPTIONS_LOADER_H
 
-#include "cli/command.h"
-#include "core/check/verify.h"
+#include "cli/command/command.h"
+#include "core/ops/verify/verify.h"
 
 /* --hbase -D. A command that lists this lists table_options too. */
 extern const struct option_spec loader_options[];

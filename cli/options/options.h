@@ -5,7 +5,7 @@
 #ifndef CLI_OPTIONS_OPTIONS_H
 #define CLI_OPTIONS_OPTIONS_H
 
-#include "cli/command.h"
+#include "cli/command/command.h"
 
 /* --threads --memory --quiet --color --max-block-size --key-file --dictionary --webhdfs --help */
 extern const struct option_spec general_options[];

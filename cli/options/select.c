@@ -1,7 +1,7 @@
 #include "cli/options/select.h"
 
 #include "cli/options/options.h"
-#include "core/cell/timestamp.h"
+#include "core/time/timestamp.h"
 
 const struct option_spec select_options[] = {
     {.name = "row", .value = "ROW", .help = "only this row", .kind = VALUE_ROW},

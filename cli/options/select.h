@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_SELECT_H
 #define CLI_OPTIONS_SELECT_H
 
-#include "cli/command.h"
+#include "cli/command/command.h"
 #include "core/cell/selection.h"
 
 /* --row --start --stop --prefix --column --min-ts --max-ts --inverted --limit */

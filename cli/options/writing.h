@@ -2,8 +2,8 @@
 #ifndef CLI_OPTIONS_WRITING_H
 #define CLI_OPTIONS_WRITING_H
 
-#include "cli/command.h"
-#include "core/table/staging.h"
+#include "cli/command/command.h"
+#include "core/staging/staging.h"
 
 /*
  * --compression --encoding --bloom --bloom-prefix-length --block-size --index-block-size

@@ -2,8 +2,8 @@
 
 #include <time.h>
 
-#include "core/cell/timestamp.h"
-#include "core/hfile/writer.h"
+#include "core/hfile/write/writer.h"
+#include "core/time/timestamp.h"
 
 static atomic_bool json_lacked_memory;
 

@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-#include "cli/command.h"
+#include "cli/command/command.h"
 
 enum style {
     STYLE_PLAIN,

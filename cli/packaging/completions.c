@@ -2,8 +2,8 @@
 #include <ctype.h>
 
 #include "cli/options/arguments.h"
-#include "cli/repl/shell.h"
-#include "core/check/findings.h"
+#include "cli/shell/shell.h"
+#include "core/findings/findings.h"
 
 /* The command at or after *position that runs outside the shell, or NULL. */
 static const struct command *next_command(size_t *position)

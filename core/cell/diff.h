@@ -6,7 +6,7 @@
 #define HF_CELL_DIFF_H
 
 #include "core/cell/cursor.h"
-#include "core/cell/kinds.h"
+#include "core/cell/representations.h"
 
 /* The parts in which two cells of one column and type can differ. */
 enum {

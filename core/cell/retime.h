@@ -2,7 +2,7 @@
 #ifndef HF_CELL_RETIME_H
 #define HF_CELL_RETIME_H
 
-#include "core/cell/timestamp.h"
+#include "core/time/timestamp.h"
 
 /*
  * First a change of unit, which for an inverted timestamp applies to the time behind it; then an

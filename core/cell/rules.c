@@ -1,6 +1,6 @@
 #include "core/cell/rules.h"
 
-#include "core/cell/history.h"
+#include "core/cell/new_version_behavior.h"
 #include "core/cell/tags.h"
 
 /* What holds for the family that the stream is in. */

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "core/io/local.h"
+#include "core/io/local/local.h"
 #include "core/io/origins.h"
 #include "core/io/path.h"
 

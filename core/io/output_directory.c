@@ -10,7 +10,7 @@
 #include "core/base/escape.h"
 #include "core/base/pipeline.h"
 #include "core/base/text.h"
-#include "core/io/local.h"
+#include "core/io/local/local.h"
 #include "core/io/origins.h"
 #include "core/io/output.h"
 #include "core/io/path.h"

@@ -3,7 +3,7 @@
  * private than the first. On HDFS a change is a request for each file, so there one starts with the
  * most that its inputs allow so far, less what its place takes, which is mostly the last word.
  */
-#include "core/io/local.h"
+#include "core/io/local/local.h"
 #include "core/io/origins.h"
 #include "core/io/output.h"
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "core/base/number.h"
-#include "core/io/local.h"
+#include "core/io/local/local.h"
 #include "core/io/origins.h"
 
 #define WHOLE_FILE_CHUNK (64 * HF_KIB)

@@ -1,8 +1,8 @@
 #include "core/sort/sorter.h"
 
 #include "core/base/pipeline.h"
-#include "core/sort/pile.h"
 #include "core/sort/runs.h"
+#include "core/sort/sort_buffer.h"
 
 /* What the rest of the process needs: its code, and the queues of a reader or a writer. */
 #define RESERVE (20 * HF_MIB)

@@ -2,7 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/table/lines.h"
+#include "core/io/lines.h"
 
 /* With what is made of it, a chunk stays in a core's own cache. */
 #define CHUNK_SIZE (256 * HF_KIB)

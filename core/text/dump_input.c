@@ -3,7 +3,7 @@
 
 #include "core/base/number.h"
 #include "core/base/pipeline.h"
-#include "core/table/lines.h"
+#include "core/io/lines.h"
 #include "core/text/chunks.h"
 #include "core/text/dump_line.h"
 

@@ -4,7 +4,7 @@
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/cell/tags.h"
-#include "core/table/lines.h"
+#include "core/io/lines.h"
 
 #define TSV_FIELDS 5
 

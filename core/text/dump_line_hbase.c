@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #include "core/base/number.h"
-#include "core/table/lines.h"
+#include "core/io/lines.h"
 #include "core/text/dump_line.h"
 
 #define LOSSLESS "dump the file with --format jsonl, which has only one reading"

@@ -6,9 +6,9 @@
 
 #include "core/base/number.h"
 #include "core/cell/tags.h"
-#include "core/cell/timestamp.h"
-#include "core/text/spelling.h"
 #include "core/text/splitter.h"
+#include "core/text/vector_escape.h"
+#include "core/time/timestamp.h"
 
 /* What a line can take besides the spelling of its fields, and for each byte of its tags. */
 #define LINE_OVERHEAD 1024

@@ -5,7 +5,7 @@
 #include <emmintrin.h>
 #endif
 
-#include "core/table/lines.h"
+#include "core/io/lines.h"
 
 static bool ends_line(uint8_t byte)
 {

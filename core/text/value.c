@@ -9,7 +9,7 @@
 #include "core/base/names.h"
 #include "core/base/number.h"
 #include "core/base/wire.h"
-#include "core/table/lines.h"
+#include "core/io/lines.h"
 
 #define LONGEST_DOUBLE_TEXT 400
 /* A spreadsheet saves a longer number rounded, as 1.23457E+11. */

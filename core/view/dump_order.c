@@ -1,6 +1,6 @@
 #include "core/view/dump_order.h"
 
-#include "core/table/read.h"
+#include "core/view/read.h"
 
 typedef struct {
     const hf_store_file *opened;

@@ -2,7 +2,7 @@
 #ifndef HF_VIEW_DUMP_ORDER_H
 #define HF_VIEW_DUMP_ORDER_H
 
-#include "core/table/dataset.h"
+#include "core/dataset/dataset.h"
 
 /*
  * The dataset's files, in the arena. Where the selected cells of one end with the key that starts

@@ -1,7 +1,7 @@
 #include "core/view/view.h"
 
-#include "core/hfile/scan.h"
-#include "core/table/mob.h"
+#include "core/hfile/read/scan.h"
+#include "core/view/mob.h"
 
 /* A dump, or of a dataset one file, one set of extra cells, or else everything. */
 typedef struct {

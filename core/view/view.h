@@ -2,9 +2,9 @@
 #ifndef HF_VIEW_VIEW_H
 #define HF_VIEW_VIEW_H
 
-#include "core/table/read.h"
 #include "core/text/dump_input.h"
 #include "core/view/gather.h"
+#include "core/view/read.h"
 
 /* All that it points to is borrowed. It has either datasets or dumps. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* One block's payload. A few bytes before it say what a file would say elsewhere. */
 #include "core/codec/compression.h"
-#include "core/hfile/encoding.h"
+#include "core/hfile/encoding/encoding.h"
 #include "tests/fuzz/targets.h"
 
 /* The first byte's bits are the flags of hf_cell_layout, in their order. */

@@ -1,10 +1,10 @@
 /* A whole HFile, through everything that reads one. */
-#include "core/cell/stats.h"
-#include "core/check/salvage.h"
-#include "core/check/verify.h"
-#include "core/hfile/annotate.h"
-#include "core/hfile/scan.h"
-#include "core/hfile/seek.h"
+#include "core/hfile/inspect/annotate.h"
+#include "core/hfile/read/scan.h"
+#include "core/hfile/read/seek.h"
+#include "core/hfile/salvage/salvage.h"
+#include "core/ops/stats/stats.h"
+#include "core/ops/verify/verify.h"
 #include "tests/fuzz/targets.h"
 
 /* Makes each block's checksums right, so that a change to it reaches the code behind them. */

@@ -1,5 +1,5 @@
 /* The shell's lines, those of HBase's shell among them. */
-#include "cli/repl/statement.h"
+#include "cli/shell/syntax/statement.h"
 #include "tests/fuzz/targets.h"
 
 /* What completion inserts for a name must be read back as that name. */

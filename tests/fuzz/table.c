@@ -1,7 +1,7 @@
 /* What describes or belongs to a table. */
-#include "core/table/schema.h"
-#include "core/table/splits.h"
-#include "core/table/wal.h"
+#include "core/schema/schema.h"
+#include "core/schema/splits.h"
+#include "core/wal/wal.h"
 #include "tests/fuzz/targets.h"
 
 hf_status fuzz_wal(fuzz_case *each)

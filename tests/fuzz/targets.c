@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/hfile/encoding.h"
+#include "core/hfile/encoding/encoding.h"
 #include "core/text/format.h"
 
 /* Low enough that libFuzzer's limits on memory and time catch whatever outgrows it. */

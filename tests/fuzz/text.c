@@ -1,9 +1,9 @@
 /* Text that people type or save. */
 #include "core/base/number.h"
-#include "core/cell/timestamp.h"
-#include "core/table/names.h"
+#include "core/ops/import/reader.h"
+#include "core/schema/names.h"
 #include "core/text/dump_input.h"
-#include "core/text/import/reader.h"
+#include "core/time/timestamp.h"
 #include "tests/fuzz/targets.h"
 
 hf_status fuzz_dump(fuzz_case *each)

@@ -2,7 +2,7 @@
 #ifndef TESTS_HFILES_H
 #define TESTS_HFILES_H
 
-#include "core/hfile/writer.h"
+#include "core/hfile/write/writer.h"
 #include "tests/support/support.h"
 
 /*

@@ -1,7 +1,7 @@
 #include "tests/support/specimens.h"
 
 #include "core/base/text.h"
-#include "core/hfile/reader.h"
+#include "core/hfile/read/reader.h"
 
 #define FOLDER "tests/data/hfiles"
 #define SUFFIX ".hfile"

@@ -1,6 +1,6 @@
-#include "core/hfile/codec_trial.h"
+#include "core/hfile/inspect/codec_trial.h"
 
-#include "core/hfile/reader.h"
+#include "core/hfile/read/reader.h"
 #include "tests/support/hfiles.h"
 
 static hf_codec_trials try_on(test_cells cells)

@@ -2,8 +2,8 @@
  * Seeded flips, zeroed runs and truncations over every region of every specimen. Where blocks have
  * checksums, no false cell may come out, and all damage before the trailer must be found.
  */
-#include "core/hfile/scan.h"
-#include "core/hfile/survey.h"
+#include "core/hfile/inspect/pieces.h"
+#include "core/hfile/read/scan.h"
 #include "tests/support/specimens.h"
 
 #define ROUNDS_PER_PIECE 6

@@ -1,5 +1,5 @@
 /* The decoders of data blocks. */
-#include "core/hfile/survey.h"
+#include "core/hfile/inspect/pieces.h"
 #include "tests/support/hfiles.h"
 #include "tests/support/specimens.h"
 

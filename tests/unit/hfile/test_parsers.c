@@ -1,6 +1,6 @@
 /* The stateless parsers, on the parts of files that HBase wrote and on one damaged field each. */
-#include "core/hfile/comparator.h"
-#include "core/hfile/reader.h"
+#include "core/hfile/format/comparator.h"
+#include "core/hfile/read/reader.h"
 #include "tests/support/specimens.h"
 
 #define assert_fault(call, fault_id)                                                               \

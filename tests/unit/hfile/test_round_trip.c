@@ -1,6 +1,6 @@
 /* Seeded cells through the writer and the reader, under seeded settings. */
-#include "core/hfile/scan.h"
-#include "core/hfile/seek.h"
+#include "core/hfile/read/scan.h"
+#include "core/hfile/read/seek.h"
 #include "tests/support/hfiles.h"
 
 static hf_write_settings random_settings(test_random *random)

@@ -1,5 +1,5 @@
 /* The parallel scan: its order, its failures and its memory. */
-#include "core/hfile/scan.h"
+#include "core/hfile/read/scan.h"
 #include "tests/support/hfiles.h"
 #include "tests/support/specimens.h"
 

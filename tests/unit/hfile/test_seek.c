@@ -1,6 +1,6 @@
 /* Finding things through the index and the blooms, in files that HBase wrote and in seeded ones. */
-#include "core/hfile/scan.h"
-#include "core/hfile/seek.h"
+#include "core/hfile/read/scan.h"
+#include "core/hfile/read/seek.h"
 #include "tests/support/hfiles.h"
 #include "tests/support/specimens.h"
 

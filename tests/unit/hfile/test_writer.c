@@ -1,7 +1,7 @@
 #include <unistd.h>
 
-#include "core/hfile/scan.h"
-#include "core/hfile/seek.h"
+#include "core/hfile/read/scan.h"
+#include "core/hfile/read/seek.h"
 #include "tests/support/hfiles.h"
 
 static hf_reader *open_file(const char *path)

@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-#include "core/io/s3_settings.h"
+#include "core/io/s3/settings.h"
 
 static hf_s3_settings settings;
 static hf_aws_keys keys;

@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-#include "core/io/aws_signature.h"
+#include "core/io/aws/signature.h"
 
 static const char *last_header(const hf_http_request *request)
 {

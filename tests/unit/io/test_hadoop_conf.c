@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-#include "core/io/webhdfs_address.h"
+#include "core/io/hdfs/address.h"
 
 #define PROPERTY(name, value) "<property><name>" name "</name><value>" value "</value></property>"
 #define SITE(properties) HF_LITERAL("<configuration>" properties "</configuration>")

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "core/io/http.h"
+#include "core/io/http/http.h"
 #include "core/io/path.h"
 
 static void paths_have_names_and_parents(void **state)

@@ -1,5 +1,5 @@
 #include "core/text/format.h"
-#include "core/text/spelling.h"
+#include "core/text/vector_escape.h"
 #include "tests/support/support.h"
 
 static void vector_spellers_agree_with_the_plain_one(void **state)

@@ -1,0 +1,104 @@
+#include "cli/options/options.h"
+#include "cli/options/select.h"
+#include "cli/shell/shell.h"
+#include "cli/shell/state/edit_target.h"
+#include "core/cell/tags.h"
+#include "core/text/value.h"
+#include "core/time/timestamp.h"
+
+static const struct option_spec put_options[] = {
+    {"ttl", "DURATION", .help = "the cell's time to live: milliseconds, or such as 7d"},
+    {"as", "TYPE", "store the value as", .choices = hf_value_type_names},
+    {0},
+};
+
+/* A column that `set as` shows as a number is also typed as one. */
+static hf_status read_value_type(hf_value_type *type, struct invocation *call, const hf_key *key,
+                                 hf_error *err)
+{
+    const struct settings *settings = &call->shell->settings;
+    hf_typed_column *typed = hf_arena_array(&call->arena, settings->held.count, sizeof *typed);
+    if (!typed)
+        return hf_fail_memory(err);
+    size_t count = 0, position = 0;
+    for (const char *text; (text = settings_next(settings, "as", &position));)
+        HF_TRY(hf_typed_column_parse(&typed[count++], text, &call->arena, err));
+    *type = (hf_value_type)option_choice(call, "as", (int)hf_value_type_of(typed, count, key));
+    return HF_OK;
+}
+
+static hf_status read_value(hf_buffer *value, struct invocation *call, const hf_key *key,
+                            hf_error *err)
+{
+    hf_value_type type;
+    HF_TRY(read_value_type(&type, call, key, err));
+    hf_status status = hf_value_parse(value, type, hf_bytes_of(call->args[2]), err);
+    if (status == HF_EDATA)
+        status = err->status = HF_EUSAGE;
+    return status;
+}
+
+static hf_status read_tags(hf_buffer *tags, const struct invocation *call, hf_error *err)
+{
+    const char *text = option_text(call, "ttl");
+    int64_t ttl;
+    if (!text)
+        return HF_OK;
+    HF_TRY(about_option(hf_duration_parse(&ttl, hf_bytes_of(text), err), "ttl", err));
+    hf_tags_append_ttl(tags, ttl);
+    return hf_buffer_check(tags, err);
+}
+
+static hf_status put(struct craft *craft, hf_buffer *value, hf_buffer *tags, hf_error *err)
+{
+    struct invocation *call = craft->call;
+    HF_TRY(craft_begin(craft, err));
+    if (craft->column.whole_family)
+        return hf_fail_fix(err, HF_EUSAGE, "write FAMILY:QUALIFIER, or FAMILY: for an empty one",
+                           "the column has no qualifier");
+    hf_cell cell = {.key = {craft->query.selection.row, craft->column.family,
+                            craft->column.qualifier, .type = HF_TYPE_PUT}};
+    HF_TRY(read_value(value, call, &cell.key, err));
+    HF_TRY(read_tags(tags, call, err));
+    HF_TRY(craft_timestamp(&cell.key.timestamp, craft, err));
+    cell.value = hf_buffer_bytes(value);
+    cell.tags = hf_buffer_bytes(tags);
+
+    hf_cell made[2] = {[1] = cell};
+    size_t owed = edit_log_owes_marker(&made[0], &call->shell->edits, &cell.key);
+    if (owed)
+        HF_TRY(hf_dataset_add_cells(craft->dataset,
+                                    &(hf_extra_cells){"pending edits", made, .count = 1}, err));
+    HF_TRY(warn_of_traps(craft, &cell, err));
+    return edit_log_add(&call->shell->edits, made + 1 - owed, 1 + owed, err);
+}
+
+static hf_status run_put(struct invocation *call, hf_error *err)
+{
+    struct craft craft = {.call = call};
+    hf_buffer value = {0}, tags = {0};
+    hf_status status = put(&craft, &value, &tags, err);
+    hf_dataset_free(craft.dataset);
+    hf_buffer_release(&value);
+    hf_buffer_release(&tags);
+    return status;
+}
+
+const struct command put_command = {
+    .name = "put",
+    .group = GROUP_SHELL,
+    .arguments = "ROW F:Q VALUE",
+    .summary = "Craft a cell, which stays pending until it is saved",
+    .details = "Without a time, it is stamped now. Type any byte as \\xHH.\n",
+    .examples = "put row1 d:name 'Green tea'\n"
+                "put row1 d:stock 42 --as long --ts '2024-05-01 12:00'\n"
+                "put row1 d:first-seen x --earliest 2012-06-30T19:37:39\n"
+                "put 'items', 'row1', 'd:name', 'Green tea'\n",
+    .manual = "hfsh-shell(1)",
+    .min_args = 3,
+    .max_args = 3,
+    .arg_kinds = {VALUE_ROW, VALUE_COLUMN},
+    .options = {stamp_options, put_options, time_options, table_options},
+    .shell_only = true,
+    .run = run_put,
+};

@@ -1,0 +1,307 @@
+#include "cli/commands/repair/report.h"
+
+#include <inttypes.h>
+
+#include "cli/commands/dump/salvage_report.h"
+#include "cli/commands/verify/report.h"
+#include "cli/options/options.h"
+#include "cli/options/rewriting.h"
+#include "core/base/number.h"
+#include "core/dataset/location.h"
+#include "core/hfile/format/trailer.h"
+
+#define NEEDS_SHOWN 3
+
+/* ---- Needs ---- */
+
+static const struct {
+    const char *option, *value, *effect;
+} remedies[HF_NEED_COUNT] = {
+    [HF_NEED_SALVAGE] = {"--salvage", NULL,
+                         "keeps the sound blocks and names the keys that are lost"},
+    [HF_NEED_FAMILY_SOURCE] = {"--family-from", "directory|cells",
+                               "says which is right; --set-family names one for all"},
+    [HF_NEED_KNOWN_FAMILY] = {"--rename-family", "OLD:NEW",
+                              "moves the cells; or add the family to the table"},
+    [HF_NEED_TIME_UNIT] = {"--retime", "FROM:ms",
+                           "converts them; --keep-timestamps leaves them as they are"},
+    [HF_NEED_STAMP] = {"--restamp", "T", "gives such cells a time, such as now"},
+    [HF_NEED_ROW] = {"--empty-row", "ROW", "gives such cells a row"},
+    [HF_NEED_DUPLICATES] = {"--duplicates", "first|last|keep",
+                            "picks a winner in the order of the paths, or keeps them all"},
+};
+
+static void explain_need(struct invocation *call, const hf_repair *repair, hf_need_kind kind)
+{
+    const hf_need *first = NULL;
+    uint64_t count = 0;
+    for (size_t i = 0; i < repair->inputs.count; i++) {
+        const hf_repair_input *input = &repair->inputs.items[i];
+        if (!input->needs[kind].message)
+            continue;
+        first = first ? first : &input->needs[kind];
+        if (++count <= NEEDS_SHOWN)
+            print(call, "%s: %s\n", safe_text(call, input->summary.path),
+                  safe_text(call, input->needs[kind].message));
+    }
+    if (count > NEEDS_SHOWN)
+        print(call, "and %s like these\n", hf_show_amount(count - NEEDS_SHOWN, "more file").text);
+    if (!first)
+        return;
+    const char *value =
+        first->suggestion ? shell_word(call, first->suggestion) : remedies[kind].value;
+    print(call, "  %s%s%s%s%s %s\n", style_code(call, STYLE_BOLD), remedies[kind].option,
+          value ? " " : "", value ? value : "", style_code(call, STYLE_PLAIN),
+          remedies[kind].effect);
+}
+
+static hf_status refuse(const hf_repair *repair, hf_error *err)
+{
+    if (!hf_repair_has_needs(repair))
+        return hf_in_file(hf_fail(err, HF_EDATA,
+                                  "it holds no cell that can be read, so nothing "
+                                  "was written"),
+                          repair->dataset->path, err);
+    hf_buffer options = {0};
+    for (size_t kind = 0; kind < HF_NEED_COUNT; kind++) {
+        size_t i = 0;
+        while (i < repair->inputs.count && !repair->inputs.items[i].needs[kind].message)
+            i++;
+        if (i < repair->inputs.count)
+            hf_buffer_printf(&options, "%s%s", options.len ? ", " : "", remedies[kind].option);
+    }
+    hf_error_set(err, HF_EDATA, NULL, -1, "nothing was written: the repair needs %s",
+                 hf_buffer_text(&options));
+    hf_buffer_release(&options);
+    return HF_EDATA;
+}
+
+/* ---- Changes ---- */
+
+struct change {
+    const char *id, *text;
+};
+
+#define MAX_CHANGES 12
+
+struct change_list {
+    struct change items[MAX_CHANGES];
+    size_t count;
+};
+
+static void add_change(struct change_list *list, bool happened, const char *id, const char *text)
+{
+    if (happened && text)
+        list->items[list->count++] = (struct change){id, text};
+}
+
+static void add_cell_change(struct change_list *list, hf_arena *arena, uint64_t cells,
+                            const char *id, const char *what)
+{
+    if (cells > 0)
+        add_change(list, true, id,
+                   hf_arena_printf(arena, "gave %s %s", hf_show_amount(cells, "cell").text, what));
+}
+
+static bool is_fixed(const hf_finding *found, const hf_repair_input *input,
+                     const hf_report *verdict)
+{
+    return verdict && !input->is_foreign && input->salvage.losses.count == 0 &&
+           found->severity != HF_NOTE && !hf_finding_list_find(&verdict->findings, found->kind->id);
+}
+
+static struct change_list changes_to(const hf_repair_input *input, const struct repair_run *run)
+{
+    struct change_list list = {0};
+    hf_arena *arena = &run->to.call->arena;
+    const hf_file_summary *file = &input->summary;
+    const hf_mending *mending = &input->mending;
+    const hf_splits *splits = run->to.table.splits;
+    add_change(&list, input->is_foreign, "foreign", "left it out: it is no HFile");
+    add_change(&list, file->complete && mending->cells == 0, "empty",
+               "left it out: it has no cells");
+    add_change(&list, input->extra, "unflushed", "took the edits that had not been flushed");
+    if (input->salvage.losses.count > 0 ||
+        (!input->extra && mending->cells > 0 && file->state < HF_FILE_UNOPENED))
+        add_change(
+            &list, true, "salvaged",
+            hf_arena_printf(arena, "salvaged %s", hf_show_amount(mending->cells, "cell").text));
+    if (mending->cells == 0)
+        return list;
+    add_change(&list, input->place == HF_PLACE_SKIPPED, "renamed",
+               "moved its cells to where the loader does not skip them");
+    add_change(&list, input->place == HF_PLACE_HALF, "rescued", "rescued it from .tmp");
+    add_change(&list, input->place == HF_PLACE_UNFINISHED, "uncommitted",
+               "took it from _temporary; the job did not finish, so rows may be missing");
+    if (file->state >= HF_FILE_UNOPENED && file->major < HF_CURRENT_VERSION.major)
+        add_change(
+            &list, true, "upgraded",
+            hf_arena_printf(arena, "upgraded it from version %u.%u", file->major, file->minor));
+    add_cell_change(&list, arena, mending->renamed, "family", "another family");
+    add_cell_change(&list, arena, mending->retimed, "retimed", "a converted timestamp");
+    add_cell_change(&list, arena, mending->restamped, "restamped", "a new timestamp");
+    add_cell_change(&list, arena, mending->given_rows, "row", "a row");
+    add_change(&list, !input->part.in_order, "sorted", "sorted it");
+    add_change(&list,
+               splits && input->part.in_order &&
+                   hf_splits_region_of(splits, input->part.first_row) !=
+                       hf_splits_region_of(splits, input->last_row),
+               "cut", "cut it at the regions");
+    return list;
+}
+
+static uint64_t dropped_duplicates(const hf_repair *repair)
+{
+    return repair->copy.equal_keys;
+}
+
+static void print_input(const hf_repair_input *input, const struct repair_run *run)
+{
+    struct invocation *call = run->to.call;
+    struct change_list changes = changes_to(input, run);
+    hf_buffer lines = {0};
+    for (size_t i = 0; i < changes.count; i++)
+        hf_buffer_printf(&lines, "  %s\n", changes.items[i].text);
+    for (size_t i = 0; i < input->salvage.losses.count; i++) {
+        const hf_loss *loss = &input->salvage.losses.items[i];
+        hf_buffer_printf(&lines, "  %slost%s %s (offset %" PRIu64 ": %s)\n",
+                         style_code(call, STYLE_RED), style_code(call, STYLE_PLAIN),
+                         lost_keys(call, loss), loss->offset, safe_text(call, loss->cause));
+    }
+    if (input->salvage.unverified_cells > 0)
+        hf_buffer_append_text(&lines,
+                              "  it has no checksums, so damage inside a cell goes unseen\n");
+    const hf_finding_list *findings = &input->summary.findings;
+    for (size_t i = 0; i < findings->count; i++) {
+        const hf_finding *found = &findings->items[i];
+        if (is_fixed(found, input, run->verdict))
+            hf_buffer_printf(&lines, "  fixed %s: %s\n", found->kind->id, found->kind->title);
+    }
+    if (lines.len > 0)
+        print(call, "%s%s%s\n%s", style_code(call, STYLE_BOLD),
+              safe_text(call, input->summary.path), style_code(call, STYLE_PLAIN),
+              hf_buffer_text(&lines));
+    call->arena.failed |= lines.failed;
+    hf_buffer_release(&lines);
+}
+
+static hf_status print_account(const struct repair_run *run, hf_error *err)
+{
+    struct invocation *call = run->to.call;
+    const hf_repair *repair = &run->repair;
+    if (hf_repair_has_needs(repair)) {
+        for (hf_need_kind kind = 0; kind < HF_NEED_COUNT; kind++)
+            explain_need(call, repair, kind);
+        return HF_OK;
+    }
+    for (size_t i = 0; i < repair->inputs.count; i++)
+        print_input(&repair->inputs.items[i], run);
+    if (!run->verdict)
+        return HF_OK;
+    uint64_t equal_keys = repair->equal_keys + dropped_duplicates(repair);
+    if (equal_keys > 0)
+        print(call, "%s %s with the key of another\n",
+              dropped_duplicates(repair) ? "dropped" : "kept",
+              hf_show_amount(equal_keys, "cell").text);
+    print(call, "wrote %s from %s to %s in %s (%s)\n",
+          hf_show_amount(run->written.cells, "cell").text,
+          hf_show_amount(repair->ranked.count, "file").text,
+          hf_show_amount(run->written.file_count, "file").text, safe_text(call, run->to.path),
+          hf_show_size(run->written.size).text);
+    if (hf_report_count(run->verdict, HF_ERROR) + hf_report_count(run->verdict, HF_WARNING) == 0)
+        return HF_OK;
+    print(call, "\nThe copy still has faults.\n");
+    bool quiet = call->quiet;
+    call->quiet = true; /* its notes would bury them */
+    hf_status status = print_verify_report(call, run->verdict, false, err);
+    call->quiet = quiet;
+    return status;
+}
+
+/* ---- JSON ---- */
+
+/* Gives NULL, having freed the list, if the item could not be made or added. */
+static json_t *appended(json_t *list, json_t *item)
+{
+    if (json_array_append_new(list, item) == 0)
+        return list;
+    json_decref(list);
+    return NULL;
+}
+
+static json_t *input_json(const hf_repair_input *input, const struct repair_run *run)
+{
+    json_t *changes = json_array(), *fixed = json_array();
+    struct change_list list = run->verdict ? changes_to(input, run) : (struct change_list){0};
+    for (size_t i = 0; i < list.count; i++)
+        changes = appended(changes, json_string(list.items[i].id));
+    const hf_finding_list *findings = &input->summary.findings;
+    for (size_t i = 0; i < findings->count; i++) {
+        if (is_fixed(&findings->items[i], input, run->verdict))
+            fixed = appended(fixed, json_string(findings->items[i].kind->id));
+    }
+    return json_pack("{s:o, s:I, s:o, s:o, s:o}", "path", json_text(input->summary.path), "cells",
+                     (json_int_t)(run->verdict ? input->mending.cells : 0), "changes", changes,
+                     "cured", fixed, "lost", losses_json(&input->salvage));
+}
+
+static json_t *account_json(const struct repair_run *run, bool ok)
+{
+    const hf_repair *repair = &run->repair;
+    json_t *inputs = json_array(), *needs = json_array();
+    for (size_t i = 0; i < repair->inputs.count; i++) {
+        const hf_repair_input *input = &repair->inputs.items[i];
+        inputs = appended(inputs, input_json(input, run));
+        for (size_t kind = 0; kind < HF_NEED_COUNT; kind++) {
+            const hf_need *need = &input->needs[kind];
+            if (need->message)
+                needs =
+                    appended(needs, json_pack("{s:s, s:s?, s:o, s:o}", "option",
+                                              remedies[kind].option, "suggestion", need->suggestion,
+                                              "path", json_text(input->summary.path), "message",
+                                              json_text(need->message)));
+        }
+    }
+    const hf_report *verdict = run->verdict;
+    return json_pack("{s:b, s:o, s:o, s:I, s:o, s:o}", "ok", ok, "needs", needs, "inputs", inputs,
+                     "duplicates_dropped", (json_int_t)dropped_duplicates(repair), "output",
+                     verdict ? json_written(&run->to, &run->written) : json_null(), "verify",
+                     verdict ? verify_report_json(verdict, hf_report_count(verdict, HF_ERROR) == 0)
+                             : json_null());
+}
+
+static hf_status note_lone_store_file(struct invocation *call, const hf_dataset *input,
+                                      hf_error *err)
+{
+    hf_location file = {.area = HF_AREA_NONE};
+    if (input->layout == HF_LAYOUT_FILE)
+        HF_TRY(hf_locate_file(&file, call->context, input->path, &call->arena, err));
+    if (file.area == HF_AREA_TABLE)
+        note(call,
+             "loaded back, these cells would beat later ones with equal keys; a repair of %s keeps "
+             "the store's winners",
+             shell_word(call, file.store_directory));
+    return HF_OK;
+}
+
+hf_status report_repair(const struct repair_run *run, hf_error *err)
+{
+    struct invocation *call = run->to.call;
+    bool ok = run->verdict && hf_report_count(run->verdict, HF_ERROR) == 0;
+    for (size_t i = 0; i < run->repair.inputs.count; i++)
+        ok &= run->repair.inputs.items[i].salvage.losses.count == 0;
+    call->exit_code = ok ? EXIT_OK : EXIT_DATA_FAULT;
+    HF_TRY(option_given(call, "json") ? print_json(call, account_json(run, ok), err)
+                                      : print_account(run, err));
+    if (!run->verdict)
+        return refuse(&run->repair, err);
+    note_applied(call, &run->repair.copy);
+    if (run->faulty_table)
+        note(call, "the table has faults of its own, which `hfsh verify %s` explains",
+             shell_word(call, run->faulty_table));
+    if (!run->to.table.splits && !run->to.table.absent &&
+        !hf_layout_has_stores(run->repair.dataset->layout))
+        note(call,
+             "the copy is cut for one region; for a table with more, give --splits or --table");
+    return note_lone_store_file(call, run->repair.dataset, err);
+}

@@ -1,0 +1,118 @@
+#include "cli/options/arguments.h"
+#include "cli/options/cell_printer.h"
+#include "cli/options/dataset.h"
+#include "cli/options/writing.h"
+#include "cli/output/text_table.h"
+#include "cli/run/invocation.h"
+#include "cli/shell/shell.h"
+#include "cli/shell/state/open_path.h"
+#include "core/base/names.h"
+
+static const struct text_column setting_columns[] = {
+    {.title = "SETTING"}, {"VALUE", .flexible = true}, {"MEANING", .flexible = true}};
+
+/* `only` may be NULL for them all. */
+static hf_status show(struct invocation *call, const struct option_spec *only, hf_error *err)
+{
+    struct text_table table = {
+        .call = call, .columns = setting_columns, .column_count = HF_COUNT(setting_columns)};
+    const struct option_spec *spec;
+    for (size_t i = 0; (spec = setting_at(i)); i++) {
+        if (only && spec != only)
+            continue;
+        hf_buffer values = {0};
+        size_t position = 0;
+        for (const char *value;
+             (value = settings_next(&call->shell->settings, spec->name, &position));)
+            hf_buffer_printf(&values, "%s%s", values.len ? " " : "", spec->value ? value : "on");
+        text_table_add(&table, "%s", spec->name);
+        text_table_add_styled(&table, STYLE_BOLD, "%s", safe_text(call, keep_text(call, &values)));
+        text_table_add_styled(&table, STYLE_DIM, "%s", spec->help);
+    }
+    return text_table_finish(&table, err);
+}
+
+static hf_status read_as_commands_do(struct invocation *trial, struct given_option option,
+                                     hf_error *err)
+{
+    hf_cell_style style;
+    hf_column column;
+    struct table_context table;
+    hf_write_settings writing = hf_write_defaults();
+    writing.bloom_prefix_length = 1;
+    HF_TRY(check_option_value(option.spec, option.value, err));
+    if (strcmp(option.spec->name, "earliest") == 0)
+        return hf_column_parse_typed(&column, hf_bytes_of(option.value), &trial->arena, err);
+    HF_TRY(HF_ARRAY_PUSH(&trial->options, option, err));
+    HF_TRY(invocation_prepare(trial, err));
+    HF_TRY(read_cell_style(&style, trial, HF_FORMAT_TABLE, err));
+    HF_TRY(read_write_settings(&writing, trial, err));
+    return read_table_context(&table, trial, err);
+}
+
+/* A mistake should show here, and not in every later command. */
+static hf_status try_value(const struct option_spec *spec, const char *value, hf_error *err)
+{
+    struct invocation trial = invocation_begin(shell_launcher());
+    hf_status status = read_as_commands_do(&trial, (struct given_option){spec, value, true}, err);
+    hf_error ignored;
+    invocation_end(&trial, HF_OK, &ignored);
+    return status;
+}
+
+static hf_status change(struct settings *settings, const struct option_spec *spec,
+                        const char *value, hf_error *err)
+{
+    static const char *const switches[] = {"off", "on", "false", "true", "no", "yes", NULL};
+    int switched = hf_name_index(switches, value);
+    bool on = switched % 2 == 1, off = switched % 2 == 0;
+    if (strcmp(spec->name, "color") == 0 && (on || off)) {
+        value = on ? "always" : "never";
+    } else if (strcasecmp(value, "default") == 0 || (off && strcmp(spec->name, "pager") != 0)) {
+        settings_reset(settings, spec);
+        return HF_OK;
+    } else if (!spec->value && !on) {
+        return hf_fail(err, HF_EUSAGE, "%s is on or off", spec->name);
+    }
+    HF_TRY(try_value(spec, value, err));
+    return settings_put(settings, spec, spec->value ? value : "", err);
+}
+
+static hf_status run_set(struct invocation *call, hf_error *err)
+{
+    if (call->arg_count == 0)
+        return show(call, NULL, err);
+    const char *name = call->args[0], *value = call->arg_count > 1 ? call->args[1] : NULL;
+    const char *equals = strchr(name, '=');
+    if (equals && !value) {
+        value = equals + 1;
+        if (!(name = hf_arena_printf(&call->arena, "%.*s", (int)(equals - name), name)))
+            return hf_fail_memory(err);
+    }
+    const struct option_spec *spec;
+    HF_TRY(setting_find(&spec, name, err));
+    if (!value && spec->value)
+        return show(call, spec, err);
+    if (value && spec->kind == VALUE_PATH)
+        value = with_home_expanded(call, value);
+    return change(&call->shell->settings, spec, value ? value : "on", err);
+}
+
+const struct command set_command = {
+    .name = "set",
+    .group = GROUP_SHELL,
+    .arguments = "[NAME [VALUE]]",
+    .summary = "Hold an option for the commands that follow, or list the settings",
+    .details = "The value `default` takes a setting back. An option that is typed wins over it.\n",
+    .examples = "set\n"
+                "set format tsv\n"
+                "set time-unit compact\n"
+                "set earliest attr:ctime\n"
+                "set as d:stock=long\n",
+    .manual = "hfsh-shell(1)",
+    .max_args = 2,
+    .arg_kinds = {VALUE_SETTING},
+    .ignores_settings = true,
+    .shell_only = true,
+    .run = run_set,
+};

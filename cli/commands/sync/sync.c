@@ -1,0 +1,162 @@
+#include "core/ops/sync/sync.h"
+
+#include "cli/commands/sync/report.h"
+#include "cli/options/cell_printer.h"
+#include "cli/options/dataset.h"
+#include "cli/options/options.h"
+#include "cli/options/select.h"
+#include "cli/output/output.h"
+#include "core/io/state.h"
+#include "core/time/timestamp.h"
+
+#define DEFAULT_BATCH 10000
+#define MAX_BATCH 1000000
+#define DEFAULT_INTERVAL_MS 1000
+
+static const char *const aws_services[] = {"es", "aoss", NULL};
+
+static const struct option_spec sync_options[] = {
+    {"checkpoint", "FILE", "keep track there, and send only what has changed", .kind = VALUE_PATH},
+    {"follow", .help = "keep sending changes until stopped"},
+    {"interval", "TIME", "between looks at the table; default 1s", .kind = VALUE_TEXT},
+    {"batch", "N", "documents in one request; default 10000", .kind = VALUE_TEXT},
+    {"reconcile", .help = "send every row, and delete every other document"},
+    {"dry-run", .help = "print the bulk requests, and change nothing"},
+    {"column", "F[:Q]", "only this family or column", VALUE_COLUMN, .repeats = true},
+    {"as", "F:Q=TYPE", "send values as long, int, double or hex", VALUE_COLUMN, .repeats = true},
+    {"send-protected", .help = "send cells with visibility labels or ACLs too"},
+    {"aws-sign", "SERVICE", "sign with AWS keys, for Amazon's OpenSearch", .choices = aws_services},
+    {0},
+};
+
+/* A bare number is seconds, as for sleep(1). */
+static hf_status read_interval(int64_t *milliseconds, struct invocation *call, hf_error *err)
+{
+    const char *text = option_text(call, "interval");
+    if (!text)
+        return HF_OK;
+    if (!option_given(call, "follow"))
+        warn(call, "--interval has no effect without --follow");
+    const char *timed =
+        text[strspn(text, "0123456789.")] ? text : hf_arena_printf(&call->arena, "%ss", text);
+    HF_TRY(hf_arena_check(&call->arena, err));
+    if (hf_duration_parse(milliseconds, hf_bytes_of(timed), err) < 0 || *milliseconds == 0)
+        return hf_fail_fix(
+            err, HF_EUSAGE, "give seconds, or a number with a unit: 30, 0.5, 200ms, 5m",
+            "--interval: '%s' is no length of time above 0", hf_show(hf_bytes_of(text)).text);
+    return HF_OK;
+}
+
+static hf_status read_options(hf_sync_options *options, struct invocation *call, hf_error *err)
+{
+    uint64_t batch = DEFAULT_BATCH;
+    uint64_t no_limit;
+    hf_cell_style style;
+    HF_TRY(option_number(&batch, call, "batch", 1, MAX_BATCH, err));
+    HF_TRY(read_interval(&options->interval_ms, call, err));
+    HF_TRY(read_selection(&options->shape.selection, &no_limit, call, err));
+    HF_TRY(read_cell_style(&style, call, HF_FORMAT_JSONL, err));
+    HF_TRY(options_exclude(call, "dry-run", "json", err));
+    HF_TRY(read_log_options(&options->how.logs, call, err));
+    options->shape.typed = style.typed;
+    options->shape.typed_count = style.typed_count;
+    options->shape.with_protected = option_given(call, "send-protected");
+    options->batch_size = (size_t)batch;
+    options->checkpoint = option_text(call, "checkpoint");
+    options->reconcile = option_given(call, "reconcile");
+    options->follow = option_given(call, "follow");
+    int service = option_choice(call, "aws-sign", -1);
+    options->credentials = (hf_credentials){
+        hf_environment("HFSH_SYNC_USER"), hf_environment("HFSH_SYNC_PASSWORD"),
+        hf_environment("HFSH_SYNC_API_KEY"), service < 0 ? NULL : aws_services[service]};
+    if (options->checkpoint && (!*options->checkpoint || strcmp(options->checkpoint, "-") == 0))
+        return hf_fail(err, HF_EUSAGE, "--checkpoint needs the name of a file");
+    return HF_OK;
+}
+
+/* A misspelt family would leave every row empty, and so delete every document. */
+static hf_status check_family(const hf_schema *schema, hf_bytes family, const char *option,
+                              hf_error *err)
+{
+    if (!schema || hf_schema_family(schema, family))
+        return HF_OK;
+    return hf_fail_fix(err, HF_EUSAGE, "`hfsh info` lists the families",
+                       "--%s: the table has no family '%s'", option, hf_show(family).text);
+}
+
+static hf_status check_source(const hf_sync_options *options, const hf_dataset *table,
+                              hf_error *err)
+{
+    if (table->layout == HF_LAYOUT_ROOT)
+        return hf_fail_fix(err, HF_EUSAGE, "name one with --table; `hfsh info` lists them",
+                           "this is a root directory, not one table");
+    if (table->layout == HF_LAYOUT_REGION || table->layout == HF_LAYOUT_FAMILY)
+        return hf_fail_fix(err, HF_EUSAGE, "give ROOT/data/NAMESPACE/TABLE",
+                           "this is only a %s of a table", hf_layout_names[table->layout]);
+    if (table->layout != HF_LAYOUT_TABLE && (options->checkpoint || options->follow))
+        return hf_fail_fix(err, HF_EUSAGE, "give ROOT/data/NAMESPACE/TABLE",
+                           "--checkpoint and --follow need the directory of a table");
+    const hf_document_shape *shape = &options->shape;
+    for (size_t i = 0; i < shape->selection.column_count; i++)
+        HF_TRY(check_family(table->schema, shape->selection.columns[i].family, "column", err));
+    for (size_t i = 0; i < shape->typed_count; i++)
+        HF_TRY(check_family(table->schema, shape->typed[i].column.family, "as", err));
+    return HF_OK;
+}
+
+static hf_status sync_table(hf_sync_options *options, struct invocation *call,
+                            const hf_dataset *table, hf_error *err)
+{
+    HF_TRY(hf_in_file(check_source(options, table, err), table->path, err));
+    if (table->layout != HF_LAYOUT_TABLE)
+        options->how.logs.mode = HF_LOGS_NONE;
+    if (options->how.logs.mode != HF_LOGS_NONE && !table->log_root &&
+        (table->root || options->follow))
+        note(call, "there are no logs beside this table, so only flushed edits are seen");
+    options->path = table->path;
+    options->how.layout = table->layout;
+    if (option_given(call, "schema") || !hf_layout_has_stores(table->layout))
+        options->how.schema = table->schema;
+    struct sync_report report = {.call = call};
+    sync_report_attach(&report, options);
+    hf_sync_totals totals;
+    hf_status status = hf_sync(&totals, call->context, options, err);
+    /* A signal is how --follow is meant to end. */
+    if (status == HF_ECANCELLED && options->follow)
+        status = HF_OK;
+    return sync_report_finish(&report, &totals, status, err);
+}
+
+static hf_status run_sync(struct invocation *call, hf_error *err)
+{
+    hf_sync_options options = {.url = call->args[1], .interval_ms = DEFAULT_INTERVAL_MS};
+    HF_TRY(read_options(&options, call, err));
+    if (hf_url_origin(call->args[0]).len)
+        return hf_fail(err, HF_EUSAGE, "the table comes first, and the index's URL second");
+    hf_dataset *table;
+    hf_dataset_options how = {.detail = HF_DETAIL_REGIONS, .logs.mode = HF_LOGS_IF_ANY};
+    HF_TRY(open_dataset(&table, call, 0, &how, err));
+    hf_status status = sync_table(&options, call, table, err);
+    hf_dataset_free(table);
+    return status;
+}
+
+const struct command sync_command = {
+    .name = "sync",
+    .group = GROUP_SHIP,
+    .arguments = "TABLE URL",
+    .summary = "Keep an OpenSearch or Elasticsearch index equal to a table",
+    .details =
+        "Each row becomes the document {family: {qualifier: value}}, with its key as the id.\n"
+        "Documents of no row go only from an index that sync created, or with --reconcile.\n"
+        "Credentials: HFSH_SYNC_USER and HFSH_SYNC_PASSWORD, HFSH_SYNC_API_KEY, or --aws-sign.\n",
+    .examples =
+        "sync samples/table http://localhost:9200/items --dry-run --as d:stock=long\n"
+        "sync /hbase/data/default/items https://search:9200/items --checkpoint c --follow\n",
+    .manual = "hfsh-sync(1)",
+    .min_args = 2,
+    .max_args = 2,
+    .arg_kinds = {VALUE_PATH, VALUE_TEXT},
+    .options = {sync_options, layout_options, table_options, log_options, report_options},
+    .run = run_sync,
+};

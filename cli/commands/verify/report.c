@@ -1,0 +1,368 @@
+#include "cli/commands/verify/report.h"
+
+#include <inttypes.h>
+
+#include "cli/commands/explain/explanation.h"
+#include "cli/commands/verify/load_report.h"
+#include "cli/output/json_result.h"
+#include "core/base/number.h"
+#include "core/findings/messages.h"
+
+#define MOST_PLACES 3
+#define MOST_COMMANDS 5
+#define MOST_LOADS 4
+
+static const struct {
+    const char *name, *advice;
+} lacks[HF_LACK_COUNT] = {
+    [HF_LACKED_SCHEMA] = {"schema", "family names, TTLs and versions: give --schema"},
+    [HF_LACKED_SPLITS] = {"splits", "splits and the limit of files a region: give --splits"},
+    [HF_LACKED_KEY] = {"key", "the cells of encrypted files: give --key-file"},
+    [HF_LACKED_DICTIONARY] = {"dictionary", "the cells of some ZSTD files: give --dictionary"},
+    [HF_LACKED_CODEC] = {"codec", "the cells of files whose codec this build lacks"},
+    [HF_LACKED_TABLE] = {NULL, "the table's present cells: give --table-dir or --table"},
+};
+
+/* ---- Findings ---- */
+
+static void print_place(struct invocation *call, const hf_finding *finding, const char *label)
+{
+    hf_buffer place = {0};
+    hf_buffer_append_text(&place, safe_text(call, finding->path));
+    if (finding->offset >= 0)
+        hf_buffer_printf(&place, ", offset %" PRId64, finding->offset);
+    if (finding->count > 1)
+        hf_buffer_printf(&place, ", the first of %s", hf_show_count(finding->count).text);
+    print_labelled_line(call, label, keep_text(call, &place));
+    const char *message = safe_text(call, finding->message);
+    for (const char *end; (end = strstr(message, "; ")); message = end + 2)
+        print(call, "%12s%.*s;\n", "", (int)(end - message), message);
+    print(call, "%12s%s\n", "", message);
+}
+
+static void print_command(struct invocation *call, const char *command)
+{
+    while (*command) {
+        size_t length = strcspn(command, "\n");
+        const char *line = hf_arena_printf(&call->arena, "%.*s", (int)length, command);
+        print(call, "%12s%s%s%s\n", "", style_code(call, STYLE_BOLD),
+              safe_text(call, line ? line : ""), style_code(call, STYLE_PLAIN));
+        command += length + (command[length] != '\0');
+    }
+}
+
+static hf_bytes message_of(const hf_finding *finding, const hf_advice *advice)
+{
+    return advice->said ? hf_bytes_of(advice->said) : hf_first_message(finding->kind);
+}
+
+struct listing {
+    struct invocation *call;
+    const hf_finding_list *findings;
+    bool everything;
+    HF_ARRAY(const char *) procedures; /* that have been printed */
+};
+
+static bool has_own_advice(const struct listing *listing, const hf_finding *finding)
+{
+    return hf_advice_of(&(hf_advice){0}, listing->findings, finding);
+}
+
+static void print_commands(const struct listing *listing, const hf_finding *group, size_t count)
+{
+    const char *previous = "";
+    size_t printed = 0;
+    for (size_t i = 0; i < count && (listing->everything || printed < MOST_COMMANDS); i++) {
+        if (!group[i].command || strcmp(group[i].command, previous) == 0)
+            continue;
+        previous = group[i].command;
+        printed++;
+        print_command(listing->call, previous);
+    }
+}
+
+/* One procedure may fix several findings, and must be followed only once. */
+static void print_own_advice(struct listing *listing, const hf_finding *finding)
+{
+    struct invocation *call = listing->call;
+    hf_advice advice;
+    hf_advice_of(&advice, listing->findings, finding);
+    print_labelled(call, "effect", safe_text(call, advice.effect));
+    hf_bytes message = message_of(finding, &advice);
+    if (message.len)
+        print_hbase_message(call, "HBase", message);
+    for (size_t i = 0; i < listing->procedures.count; i++) {
+        if (listing->procedures.items[i] == finding->command) {
+            print_labelled(call, "fix", "The steps above fix this too.");
+            return;
+        }
+    }
+    print_labelled(call, "fix", safe_text(call, advice.fix));
+    if (!finding->command)
+        return;
+    print_command(call, finding->command);
+    hf_error ignored;
+    call->arena.failed |= HF_ARRAY_PUSH(&listing->procedures, finding->command, &ignored) < 0;
+}
+
+static void print_group(struct listing *listing, const hf_finding *group, size_t count)
+{
+    struct invocation *call = listing->call;
+    bool is_brief = group->severity == HF_NOTE && !listing->everything;
+    bool each_has_advice = has_own_advice(listing, group);
+    size_t listed = listing->everything ? count : HF_MIN(count, is_brief ? 1 : MOST_PLACES);
+    print_finding_heading(call, group->kind, group->severity);
+    for (size_t i = 0; i < listed; i++) {
+        print_place(call, &group[i], i == 0 || each_has_advice ? "where" : "");
+        if (each_has_advice && !is_brief)
+            print_own_advice(listing, &group[i]);
+    }
+    if (listed < count)
+        print(call, "%10sand %s more, which --all lists\n", "", hf_show_count(count - listed).text);
+    if (!is_brief && !each_has_advice) {
+        print_finding_advice(call, group->kind, false);
+        print_commands(listing, group, count);
+    }
+    print(call, "\n");
+}
+
+static void print_findings(struct invocation *call, const hf_finding_list *list, bool everything)
+{
+    struct listing listing = {.call = call, .findings = list, .everything = everything};
+    for (size_t start = 0, end = 0; start < list->count; start = end) {
+        const hf_finding *first = &list->items[start];
+        while (end < list->count && list->items[end].kind == first->kind &&
+               list->items[end].severity == first->severity &&
+               has_own_advice(&listing, &list->items[end]) == has_own_advice(&listing, first))
+            end++;
+        if (first->severity > HF_NOTE || !call->quiet)
+            print_group(&listing, first, end - start);
+    }
+    free(listing.procedures.items);
+}
+
+/* ---- The verdict ---- */
+
+struct totals {
+    uint64_t files, arriving, deleted;
+    uint64_t cells, cells_left;
+    bool more_left; /* than can be counted */
+    bool fails;
+};
+
+static void add_load(struct totals *totals, const hf_load *load)
+{
+    totals->fails |= load->outcome == HF_OUTCOME_FAILS;
+
+    for (size_t i = 0; i < load->files.count; i++) {
+        const hf_load_file *file = &load->files.items[i];
+        uint64_t cells = hf_summary_cells(file->summary);
+        totals->files += file->holds_data;
+        if (hf_load_file_arrives(file)) {
+            totals->arriving += file->holds_data;
+            totals->cells += cells;
+        } else if (file->holds_data) {
+            totals->deleted += file->deleted;
+            totals->cells_left += file->arrived_count == 0 ? cells : 0;
+            totals->more_left |= file->arrived_count > 0 || cells == 0;
+        }
+    }
+}
+
+static void print_forecast(struct invocation *call, const hf_report *report)
+{
+    struct totals totals = {0};
+    for (size_t i = 0; i < report->loads.count; i++)
+        add_load(&totals, &report->loads.items[i]);
+    hf_shown files = hf_show_amount(totals.files, "file");
+    if (totals.fails)
+        print(call, "the load would fail with %s of %s loaded", hf_show_count(totals.arriving).text,
+              files.text);
+    else if (totals.files == 0)
+        print(call, "would load nothing");
+    else if (totals.arriving == totals.files)
+        print(call, "would load %s of %s, with %s", hf_show_count(totals.arriving).text, files.text,
+              hf_show_amount(totals.cells, "cell").text);
+    else
+        print(call, "would load %s of %s", hf_show_count(totals.arriving).text, files.text);
+    if (totals.deleted > 0)
+        print(call, " and %s deleted", hf_show_count(totals.deleted).text);
+    if (totals.cells_left > 0)
+        print(call, "; %s%s would be left behind", totals.more_left ? "at least " : "",
+              hf_show_amount(totals.cells_left, "cell").text);
+    else if (totals.more_left)
+        print(call, "; an unknown number of cells would be left behind");
+    else if (!totals.fails && totals.files > 0 && hf_report_count(report, HF_ERROR) > 0)
+        print(call, ", but not all would read back as written");
+}
+
+static void print_verdict(struct invocation *call, const hf_report *report)
+{
+    uint64_t errors = hf_report_count(report, HF_ERROR);
+    uint64_t warnings = hf_report_count(report, HF_WARNING);
+    enum style style = errors ? STYLE_RED : warnings ? STYLE_YELLOW : STYLE_GREEN;
+    print(call, "%s%s%s%s%s:%s ", style_code(call, STYLE_BOLD), style_code(call, style),
+          errors     ? hf_show_amount(errors, "error").text
+          : warnings ? ""
+                     : "ok",
+          errors && warnings ? ", " : "", warnings ? hf_show_amount(warnings, "warning").text : "",
+          style_code(call, STYLE_PLAIN));
+    const hf_arrivals *arrivals = &report->arrivals;
+    if (report->has_arrivals) {
+        print(call, "%s visible, %s absent, %s shadowed, %s masked, %s expired",
+              hf_show_amount(arrivals->visible, "cell").text, hf_show_count(arrivals->absent).text,
+              hf_show_count(arrivals->shadowed).text, hf_show_count(arrivals->masked).text,
+              hf_show_count(arrivals->expired).text);
+    } else if (report->loads.count > 0) {
+        print_forecast(call, report);
+    } else {
+        print(call, "checked %s and %s", hf_show_amount(report->hfile_count, "file").text,
+              hf_show_amount(report->cells, "cell").text);
+        if (report->locked_files > 0)
+            print(call, "; of %s, only the checksums",
+                  hf_show_amount(report->locked_files, "file").text);
+    }
+    print(call, "\n");
+}
+
+/* ---- The whole ---- */
+
+static hf_status print_loads(struct invocation *call, const hf_report *report, bool everything,
+                             hf_error *err)
+{
+    for (size_t i = 0; i < report->loads.count; i++) {
+        const hf_load *load = &report->loads.items[i];
+        if (report->loads.count > 1)
+            print(call, "%s: %s\n", safe_text(call, load->path), hf_outcome_name(load->outcome));
+        if (load->files.count == 0 || (!everything && report->loads.count > MOST_LOADS))
+            continue;
+        HF_TRY(print_load_files(call, load, everything, err));
+        print(call, "\n");
+    }
+    return HF_OK;
+}
+
+static void print_lacks(struct invocation *call, const hf_report *report)
+{
+    const char *label = "Not checked:";
+    for (hf_lack lack = 0; lack < HF_LACK_COUNT; lack++) {
+        if (!report->lacked[lack])
+            continue;
+        print(call, "%-13s%s\n", label, lacks[lack].advice);
+        label = "";
+    }
+    for (size_t i = 0; i < report->loads.count; i++) {
+        const hf_load *load = &report->loads.items[i];
+        if (load->outcome == HF_OUTCOME_UNKNOWN) {
+            print(call, "The forecast holds only %s.\n", load->proviso);
+            break;
+        }
+    }
+}
+
+/* The same as in JSON, for tickets. */
+static void print_stamp(struct invocation *call)
+{
+    json_t *stamp = json_object();
+    if (stamp && json_stamp(stamp))
+        print(call, "hfsh %s, %s\n", json_string_value(json_object_get(stamp, "version")),
+              json_string_value(json_object_get(stamp, "time")));
+    else
+        call->arena.failed = true;
+    json_decref(stamp);
+}
+
+hf_status print_verify_report(struct invocation *call, const hf_report *report, bool everything,
+                              hf_error *err)
+{
+    const hf_subject *subject = report->subjects.items;
+    if (everything && !call->quiet)
+        print_stamp(call);
+    if (!call->quiet && report->subjects.count == 1 && subject->layout != HF_LAYOUT_FILE) {
+        print(call, "%s: %s layout, %s", safe_text(call, subject->path),
+              hf_layout_names[subject->layout], hf_show_amount(report->hfile_count, "HFile").text);
+        if (report->loads.count > 0)
+            print(call, ", for the loader of HBase %u", report->loads.items[0].loader.release);
+        print(call, "\n\n");
+    }
+    print_findings(call, &report->findings, everything);
+    if (!call->quiet) {
+        HF_TRY(print_loads(call, report, everything, err));
+        print_lacks(call, report);
+    }
+    print_verdict(call, report);
+    return hf_arena_check(&call->arena, err);
+}
+
+/* ---- JSON ---- */
+
+static json_t *finding_json(const hf_finding_list *list, const hf_finding *finding)
+{
+    const hf_finding_kind *kind = finding->kind;
+    hf_advice advice;
+    hf_advice_of(&advice, list, finding);
+    hf_bytes said = message_of(finding, &advice);
+    hf_buffer message = {0}, fix = {0};
+    hf_buffer_printf(&message, "%s: %s", kind->title, finding->message);
+    hf_buffer_append_text(&fix, advice.fix);
+    if (finding->command)
+        hf_buffer_printf(&fix, "\n%s", finding->command);
+    json_t *object =
+        json_pack("{ss ss so so sI so so so so so}", "id", kind->id, "severity",
+                  hf_severity_name(finding->severity), "path", json_text(finding->path), "offset",
+                  finding->offset < 0 ? json_null() : json_integer(finding->offset), "count",
+                  (json_int_t)finding->count, "message", json_text(hf_buffer_text(&message)), "fix",
+                  json_text(hf_buffer_text(&fix)), "effect", json_text(advice.effect), "hbase",
+                  said.len ? json_bytes(said) : json_null(), "command",
+                  finding->command ? json_text(finding->command) : json_null());
+    hf_buffer_release(&message);
+    hf_buffer_release(&fix);
+    return object;
+}
+
+/* Takes over the item. A failure leaves no array, which fails what it is then put in. */
+static void append(json_t **array, json_t *item)
+{
+    if (json_array_append_new(*array, item) == 0)
+        return;
+    json_decref(*array);
+    *array = NULL;
+}
+
+static json_t *load_json(const hf_load *load)
+{
+    json_t *files = json_array();
+    for (size_t i = 0; i < load->files.count; i++) {
+        const hf_load_file *file = &load->files.items[i];
+        bool arrives = hf_load_file_arrives(file);
+        append(&files,
+               json_pack("{so ss sb sb ss?}", "path", json_text(file->summary->path), "fate",
+                         hf_fate_name(file->fate), "arrives", arrives, "deleted", file->deleted,
+                         "cause", file->cause && !arrives ? file->cause->id : NULL));
+    }
+    return json_pack("{so ss so}", "path", json_text(load->path), "outcome",
+                     hf_outcome_name(load->outcome), "files", files);
+}
+
+json_t *verify_report_json(const hf_report *report, bool ok)
+{
+    json_t *unchecked = json_array(), *findings = json_array(), *loads = json_array();
+    for (hf_lack lack = 0; lack < HF_LACK_COUNT; lack++) {
+        if (report->lacked[lack] && lacks[lack].name)
+            append(&unchecked, json_string(lacks[lack].name));
+    }
+    for (size_t i = 0; i < report->findings.count; i++)
+        append(&findings, finding_json(&report->findings, &report->findings.items[i]));
+    for (size_t i = 0; i < report->loads.count; i++)
+        append(&loads, load_json(&report->loads.items[i]));
+    const hf_arrivals *cells = &report->arrivals;
+    json_t *loaded = NULL;
+    if (report->has_arrivals)
+        loaded =
+            json_pack("{sI sI sI sI sI}", "visible", (json_int_t)cells->visible, "absent",
+                      (json_int_t)cells->absent, "shadowed", (json_int_t)cells->shadowed, "masked",
+                      (json_int_t)cells->masked, "expired", (json_int_t)cells->expired);
+    return json_pack("{sb sI sI so so so so*}", "ok", ok, "files", (json_int_t)report->hfile_count,
+                     "cells", (json_int_t)report->cells, "unchecked", unchecked, "findings",
+                     findings, "loads", loads, "loaded", loaded);
+}

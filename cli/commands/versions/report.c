@@ -1,0 +1,238 @@
+#include "cli/commands/versions/report.h"
+
+#include <inttypes.h>
+
+#include "cli/commands/info/dataset_report.h"
+#include "cli/commands/versions/verdict_words.h"
+#include "cli/output/json_stream.h"
+#include "cli/output/text_table.h"
+#include "core/base/number.h"
+#include "core/schema/names.h"
+#include "core/time/timestamp.h"
+#include "core/view/mob.h"
+
+#define ROWS_PER_FLUSH 500
+#define LONGEST_VALUE 200
+#define TIMESTAMP_DIGITS 19
+
+enum {
+    TIMELINE_COLUMN_COUNT = 5
+};
+
+static const struct text_column timeline_columns[TIMELINE_COLUMN_COUNT] = {
+    {.title = "COLUMN", .flexible = true},
+    {.title = "TIMESTAMP", .flexible = true, .min_width = TIMESTAMP_DIGITS},
+    {.title = "VALUE", .flexible = true},
+    {.title = "FILE", .flexible = true},
+    {.title = "VERDICT", .flexible = true, .min_width = 16},
+};
+
+static const struct text_column legend_columns[] = {
+    {.title = "FILE", .flexible = true},
+    {.title = "SEQID", .right_aligned = true},
+    {.title = "PATH"},
+};
+
+struct timeline {
+    struct invocation *call;
+    const struct question *question;
+    struct text_table table;
+    struct json_stream json;
+    const char **labels; /* by rank, of the files that were named */
+    hf_buffer text;
+    uint64_t stored, shown;
+};
+
+/* The names that HBase gives are random, so their start tells them apart. */
+static const char *label_of(struct timeline *report, hf_origin origin)
+{
+    const hf_store_file *file = origin.file;
+    if (!file)
+        return origin.name && strchr(origin.name, '/') ? "WAL" : origin.name;
+    const hf_dataset *dataset = report->question->dataset;
+    const char **label = &report->labels[file->rank];
+    if (*label)
+        return *label;
+    hf_store_name name = hf_store_name_parse(file->name);
+    bool is_random =
+        (name.is_hfile || name.is_link || name.is_reference) && name.file.len >= RANDOM_NAME_LENGTH;
+    if (dataset->layout == HF_LAYOUT_DIRECTORY)
+        *label = safe_text(report->call, path_in_dataset(dataset, file->path));
+    else if (is_random)
+        *label = safe_bytes(report->call, hf_bytes_at(name.file.ptr, SHORT_NAME_LENGTH));
+    else
+        *label = safe_text(report->call, file->name);
+    return *label;
+}
+
+static void add_text(struct timeline *report, enum style style)
+{
+    text_table_add_styled(&report->table, style, "%s", hf_buffer_text(&report->text));
+    report->text.len = 0;
+}
+
+static void append_value(hf_buffer *out, const hf_cell_style *style, const hf_cell *cell)
+{
+    hf_bytes mob_file;
+    hf_cell cut = *cell;
+    cut.value.len = HF_MIN(cut.value.len, LONGEST_VALUE);
+    if (hf_type_is_marker(cell->key.type))
+        hf_buffer_printf(out, "(%s)", hf_type_name(cell->key.type));
+    else if (hf_mob_file_name(&mob_file, cell))
+        hf_buffer_append_text(out, "(in a MOB file)");
+    else
+        hf_format_value(out, style, &cut);
+    if (cut.value.len < cell->value.len)
+        hf_buffer_printf(out, "... (%s)", hf_show_size(cell->value.len).text);
+}
+
+static bool is_shown(const hf_judged_cell *judged)
+{
+    return judged->verdict.kind == HF_VERDICT_SHOWN && !judged->skipped_by;
+}
+
+static hf_status add_line(const hf_judged_cell *judged, void *state, hf_error *err)
+{
+    struct timeline *report = state;
+    const struct question *question = report->question;
+    const hf_key *key = &judged->cell->key;
+    hf_buffer *text = &report->text;
+    if (report->stored == question->cell_limit)
+        return HF_END;
+    report->shown += is_shown(judged);
+    enum style style = is_shown(judged)               ? STYLE_GREEN
+                       : judged->skipped_by           ? STYLE_RED
+                       : hf_type_is_marker(key->type) ? STYLE_YELLOW
+                                                      : STYLE_PLAIN;
+    hf_format_name(text, &question->style, key->family);
+    hf_buffer_append_byte(text, ':');
+    hf_format_name(text, &question->style, key->qualifier);
+    add_text(report, STYLE_PLAIN);
+    hf_shown meaning = hf_show_timestamp_meaning(key->timestamp);
+    text_table_add(&report->table, "%" PRId64 "%s%s", key->timestamp, meaning.text[0] ? " " : "",
+                   meaning.text);
+    append_value(text, &question->style, judged->cell);
+    add_text(report, style);
+    text_table_add(&report->table, "%s", label_of(report, judged->origin));
+    append_verdict(text, judged, question->dataset->schema, label_of(report, judged->cause));
+    add_text(report, style);
+    HF_TRY(hf_buffer_check(text, err));
+    return ++report->stored % ROWS_PER_FLUSH ? HF_OK : text_table_flush(&report->table, err);
+}
+
+static hf_status print_legend(const struct timeline *report, hf_error *err)
+{
+    const hf_dataset *dataset = report->question->dataset;
+    struct invocation *call = report->call;
+    struct text_table table = {
+        .call = call, .columns = legend_columns, .column_count = HF_COUNT(legend_columns)};
+    for (size_t i = 0; i < dataset->files.count && dataset->layout != HF_LAYOUT_FILE; i++) {
+        const hf_store_file *file = dataset->files.items[i];
+        if (!report->labels[file->rank])
+            continue;
+        text_table_add(&table, "%s", report->labels[file->rank]);
+        text_table_add(&table, "%s", show_file_seqid(dataset, file).text);
+        text_table_add(&table, "%s", safe_text(call, file->target));
+    }
+    if (table.field_count)
+        print(call, "\n");
+    return text_table_finish(&table, err);
+}
+
+static hf_status print_timeline(struct timeline *report, hf_error *err)
+{
+    const struct question *question = report->question;
+    struct invocation *call = report->call;
+    report->labels =
+        hf_arena_array(&call->arena, question->dataset->files.count, sizeof *report->labels);
+    if (!report->labels)
+        return hf_fail_memory(err);
+    HF_TRY(hf_dataset_explain(question->dataset, &question->query, add_line, report, err));
+    HF_TRY(text_table_flush(&report->table, err));
+    print(call, "%s(%s %s, %s shown%s)%s\n", style_code(call, STYLE_DIM),
+          hf_show_amount(report->stored, "cell").text,
+          report->stored == question->cell_limit ? "listed" : "stored",
+          hf_show_count(report->shown).text,
+          question->dataset->schema || !report->stored ? ""
+                                                       : "; without a schema, no VERSIONS or TTL",
+          style_code(call, STYLE_PLAIN));
+    return print_legend(report, err);
+}
+
+hf_status print_versions(struct invocation *call, const struct question *question, hf_error *err)
+{
+    struct timeline report = {
+        .call = call,
+        .question = question,
+        .table = {.call = call, .columns = timeline_columns, .column_count = TIMELINE_COLUMN_COUNT},
+    };
+    hf_status status = print_timeline(&report, err);
+    text_table_release(&report.table);
+    hf_buffer_release(&report.text);
+    return status;
+}
+
+static json_t *json_origin(hf_origin origin)
+{
+    return origin.name ? json_text(origin.file ? origin.file->target : origin.name) : NULL;
+}
+
+static json_t *json_version(struct timeline *report, const hf_judged_cell *judged)
+{
+    const hf_cell *cell = judged->cell;
+    const hf_verdict *verdict = &judged->verdict;
+    hf_timestamp_class class = hf_timestamp_classify(cell->key.timestamp);
+    bool has_expired =
+        verdict->kind == HF_VERDICT_EXPIRED || verdict->kind == HF_VERDICT_EXPIRED_BY_TAG;
+    bool is_masked = verdict->kind == HF_VERDICT_MASKED;
+    hf_buffer *reason = &report->text;
+    reason->len = 0;
+    append_verdict(reason, judged, report->question->dataset->schema,
+                   judged->cause.file ? judged->cause.file->name : judged->cause.name);
+    uint8_t type[HF_KEY_ENDING_MAX];
+    size_t type_length = (size_t)(hf_store_type(type, cell->key.type) - type);
+    return json_pack(
+        "{so so so so? sb so so so so ss so so* so* so* so*}", "family",
+        json_bytes(cell->key.family), "qualifier", json_bytes(cell->key.qualifier), "timestamp",
+        json_exact(cell->key.timestamp), "date",
+        class.kind == HF_TIMESTAMP_DATE ? json_string(hf_show_iso_date(class.time, class.unit).text)
+                                        : NULL,
+        "inverted", class.inverted, "type", json_bytes(hf_bytes_at(type, type_length)), "value",
+        json_bytes(cell->value), "seqid", json_exact((int64_t)cell->seqid), "file",
+        json_origin(judged->origin), "verdict", verdict_id(judged), "reason",
+        json_text(hf_buffer_text(reason)), "cause_file", json_origin(judged->cause), "marker_type",
+        is_masked ? json_string(hf_type_name(verdict->marker_type)) : NULL, "marker_timestamp",
+        is_masked ? json_exact(verdict->time) : NULL, "expired_at",
+        has_expired ? json_exact(verdict->time) : NULL);
+}
+
+/* Not before the first cell, so that a read that cannot start prints nothing. */
+static hf_status begin_json(struct timeline *report, hf_error *err)
+{
+    if (report->json.count)
+        return HF_OK;
+    json_t *head = json_pack("{so}", "row", json_bytes(report->question->query.selection.row));
+    return json_stream_begin(&report->json, head, "cells", err);
+}
+
+static hf_status add_object(const hf_judged_cell *judged, void *state, hf_error *err)
+{
+    struct timeline *report = state;
+    if (report->json.count == report->question->cell_limit)
+        return HF_END;
+    HF_TRY(begin_json(report, err));
+    return json_stream_add(&report->json, json_version(report, judged), err);
+}
+
+hf_status print_versions_json(struct invocation *call, const struct question *question,
+                              hf_error *err)
+{
+    struct timeline report = {.call = call, .question = question, .json.call = call};
+    hf_status status =
+        hf_dataset_explain(question->dataset, &question->query, add_object, &report, err);
+    hf_buffer_release(&report.text);
+    HF_TRY(status);
+    HF_TRY(begin_json(&report, err));
+    json_stream_end(&report.json);
+    return HF_OK;
+}

@@ -1,0 +1,86 @@
+#include "cli/options/options.h"
+#include "cli/options/rewriting.h"
+#include "cli/options/select.h"
+#include "core/base/number.h"
+
+static const struct option_spec write_options[] = {
+    {"output", "OUT", "the file, or with --staging the directory, to make", .kind = VALUE_PATH,
+     .letter = 'o'},
+    {"compact", .help = "keep only what a major compaction would"},
+    {"now", "T", .help = "with --compact, the time by which TTLs are judged"},
+    {"keep-mob-references", .help = "copy those that lie outside their table as they are"},
+    {0},
+};
+
+static hf_status read_compaction(hf_copy *copy, struct invocation *call, hf_error *err)
+{
+    copy->compacts = option_given(call, "compact");
+    if (!copy->compacts && option_typed(call, "now"))
+        return hf_fail_fix(err, HF_EUSAGE, "add --compact, or drop --now",
+                           "--now matters only to a compaction");
+    const char *now =
+        copy->compacts && option_given(call, "now") ? option_text(call, "now") : "now";
+    return about_option(hf_time_parse(&copy->now, hf_bytes_of(now), HF_TIME_MS, err), "now", err);
+}
+
+static hf_status report(const struct rewriting *job, struct invocation *call, hf_error *err)
+{
+    note_applied(call, &job->copy);
+    if (option_given(call, "json")) {
+        json_t *document = json_written(&job->to, &job->written);
+        if (json_object_set_new(document, "duplicates_dropped",
+                                json_integer((json_int_t)job->copy.equal_keys)) == 0)
+            return print_json(call, document, err);
+        json_decref(document);
+        return hf_fail_memory(err);
+    }
+    if (job->copy.equal_keys > 0)
+        note(call, "dropped %s with the key of another",
+             hf_show_amount(job->copy.equal_keys, "cell").text);
+    note_written(&job->to, &job->written);
+    return HF_OK;
+}
+
+static hf_status run_job(struct rewriting *job, struct invocation *call, hf_error *err)
+{
+    if (!option_given(call, "output"))
+        return hf_fail_fix(err, HF_EUSAGE, "name it with -o OUT", "write needs an output");
+    HF_TRY(read_selection(&job->copy.selection, &job->copy.limit, call, err));
+    job->copy.has_limit = job->copy.limit != NO_LIMIT;
+    HF_TRY(read_changes(&job->copy, call, err));
+    HF_TRY(read_compaction(&job->copy, call, err));
+    HF_TRY(read_destination(&job->to, call, option_text(call, "output"), false, err));
+    job->inputs.view.keeps_references = option_given(call, "keep-mob-references");
+    HF_TRY(rewrite(job, write_to_destination, err));
+    return report(job, call, err);
+}
+
+static hf_status run_write(struct invocation *call, hf_error *err)
+{
+    struct rewriting job = {.inputs = {.call = call}};
+    hf_status status = run_job(&job, call, err);
+    release_cell_inputs(&job.inputs);
+    return status;
+}
+
+const struct command write_command = {
+    .name = "write",
+    .group = GROUP_MAKE,
+    .arguments = "INPUT... -o OUT",
+    .summary = "Write cells to an HFile, or to a directory for a bulk load",
+    .details = "INPUT is an HFile, a directory, a table, or with --from a dump; - is standard\n"
+               "input. The cells may come in any order and exceed memory. Settings are those of\n"
+               "the input if it is one file, and otherwise HBase's defaults.\n",
+    .examples = "write samples/items.hfile -o small.hfile --compression gz --encoding fast_diff\n"
+                "write samples/table -o loadable --staging --splits samples/splits.txt\n"
+                "write samples/markers.hfile -o compacted.hfile --compact\n",
+    .manual = "hfsh-write(1)",
+    .min_args = 1,
+    .max_args = ANY_NUMBER,
+    .arg_kinds = {VALUE_PATH},
+    .options = {write_options, destination_options, text_input_options, change_options,
+                output_options, table_options, layout_options, log_options, select_options,
+                time_options, report_options},
+    .takes_open_path = true,
+    .run = run_write,
+};

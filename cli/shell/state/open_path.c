@@ -1,0 +1,211 @@
+#include "cli/shell/state/open_path.h"
+
+#include "cli/output/output.h"
+#include "cli/shell/shell.h"
+#include "core/base/number.h"
+#include "core/base/text.h"
+#include "core/hfile/format/foreign.h"
+#include "core/hfile/read/reader.h"
+#include "core/wal/wal.h"
+
+const char *with_home_expanded(struct invocation *call, const char *word)
+{
+    const char *home = getenv("HOME");
+    if (!home || word[0] != '~' || (word[1] && word[1] != '/'))
+        return word;
+    const char *expanded = hf_arena_printf(&call->arena, "%s%s", home, word + 1);
+    return expanded ? expanded : word;
+}
+
+static bool exists(struct invocation *call, const char *path)
+{
+    hf_entry entry;
+    hf_error ignored;
+    return path && hf_stat(&entry, call->context, path, &call->arena, &ignored) == HF_OK;
+}
+
+hf_status find_member(const char **path, struct invocation *call, const char *name, hf_error *err)
+{
+    hf_dataset *root;
+    hf_dataset_options how = {.layout = HF_LAYOUT_ROOT, .lenient = true};
+    HF_TRY(hf_dataset_open(&root, call->context, call->shell->root, &how, err));
+    const hf_member *member;
+    hf_status status = hf_dataset_find_member(&member, root, name, err);
+    if (status >= 0 && !(*path = hf_arena_printf(&call->arena, "%s", member->path)))
+        status = hf_fail_memory(err);
+    hf_dataset_free(root);
+    return status;
+}
+
+hf_status find_place(const char **path, struct invocation *call, const char *word, hf_error *err)
+{
+    const struct shell *shell = call->shell;
+    *path = word;
+    const char *from = shell->path ? shell->path : shell->root;
+    if (!from || word[0] == '/' || strstr(word, "://") || hf_starts_with(word, "./"))
+        return HF_OK;
+    const char *inside = from, *rest = word;
+    for (; inside && (hf_starts_with(rest, "../") || strcmp(rest, "..") == 0);
+         rest += 2 + strspn(rest + 2, "/"))
+        inside = hf_path_parent(&call->arena, inside);
+    if (inside && *rest)
+        inside = hf_path_join(&call->arena, inside, rest);
+    const char *above = hf_path_parent(&call->arena, from);
+    const char *beside = above ? hf_path_join(&call->arena, above, word) : NULL;
+    HF_TRY(hf_arena_check(&call->arena, err));
+
+    const char *const candidates[] = {inside, word, beside};
+    for (size_t i = 0; i < HF_COUNT(candidates); i++) {
+        if (exists(call, candidates[i])) {
+            *path = candidates[i];
+            return HF_OK;
+        }
+    }
+    return shell->root && !strchr(word, '/') ? find_member(path, call, word, err) : HF_OK;
+}
+
+static bool is_log(struct invocation *call, const char *path)
+{
+    hf_source *source = NULL;
+    hf_error ignored;
+    bool found = false;
+    if (hf_source_open(&source, call->context, path, &ignored) == HF_OK)
+        (void)hf_source_is_wal(&found, source, &ignored);
+    hf_source_free(source);
+    return found;
+}
+
+/* A damaged file may be opened, since that is what verify and dump --salvage are for. */
+static hf_status check_only_file(struct invocation *call, const char *path, const hf_error *failure,
+                                 hf_error *err)
+{
+    if (is_log(call, path))
+        return HF_OK;
+    if (hf_id_is_foreign(failure->id) ||
+        !(hf_is_data_fault(failure->status) || failure->status == HF_EKEY)) {
+        *err = *failure;
+        return hf_error_status(err);
+    }
+    if (call->shell->interactive)
+        warn(call, "%s: %s", path, failure->message);
+    return HF_OK;
+}
+
+static void describe(struct invocation *call, const hf_dataset *dataset)
+{
+    uint64_t size = 0;
+    for (size_t i = 0; i < dataset->files.count; i++)
+        size += dataset->files.items[i]->size;
+    if (dataset->layout == HF_LAYOUT_ROOT)
+        note(call, "%s: a root directory; `ls` lists its tables", dataset->path);
+    else if (dataset->layout == HF_LAYOUT_FILE && dataset->files.count == 1)
+        note(call, "%s: %s, %s", dataset->path,
+             hf_show_amount(dataset->files.items[0]->cell_count, "cell").text,
+             hf_show_size(size).text);
+    else
+        note(call, "%s: %s layout, %s, %s", dataset->path, hf_layout_names[dataset->layout],
+             hf_show_amount(dataset->files.count, "file").text, hf_show_size(size).text);
+}
+
+static hf_status remember_place(struct shell *shell, const char *path, bool is_root, hf_error *err)
+{
+    char *new_path = strdup(path);
+    const char *root = is_root ? path : shell->root;
+    if (root && !hf_path_within(path, root))
+        root = NULL;
+    char *new_root = root ? strdup(root) : NULL;
+    if (!new_path || (root && !new_root)) {
+        free(new_path);
+        free(new_root);
+        return hf_fail_memory(err);
+    }
+    free(shell->path);
+    free(shell->root);
+    shell->path = new_path;
+    shell->root = new_root;
+    edit_log_remove(&shell->edits, 0, shell->edits.saved_count);
+    return HF_OK;
+}
+
+hf_status open_place(struct invocation *call, const char *path, hf_error *err)
+{
+    struct shell *shell = call->shell;
+    if (!*path || strcmp(path, "-") == 0)
+        return hf_fail(err, HF_EUSAGE, "only a file or a directory can be opened");
+    hf_dataset *dataset;
+    HF_TRY(open_dataset_path(&dataset, call, path, &(hf_dataset_options){.lenient = true}, err));
+    hf_status status = HF_OK;
+    if (dataset->layout == HF_LAYOUT_FILE && dataset->files.count == 1 &&
+        dataset->files.items[0]->failure)
+        status = check_only_file(call, path, dataset->files.items[0]->failure, err);
+    else if (shell->interactive)
+        describe(call, dataset);
+    if (status == HF_OK)
+        status = table_open(shell, dataset, err);
+    if (status == HF_OK)
+        status = remember_place(shell, dataset->path, dataset->layout == HF_LAYOUT_ROOT, err);
+    hf_dataset_free(dataset);
+    if (status == HF_OK && shell->edits.made.count)
+        note(call, "keeping %s", hf_show_amount(shell->edits.made.count, "pending edit").text);
+    return status;
+}
+
+static bool file_holds_family(const hf_dataset *dataset, const hf_store_file *file, hf_bytes family)
+{
+    const hf_reader *reader;
+    hf_error ignored;
+    if (file->failure || hf_dataset_borrow_reader(&reader, dataset, file->target, &ignored) < 0)
+        return false;
+    bool holds = reader->has_last_key && hf_bytes_equal(reader->last_key.family, family);
+    hf_dataset_return_reader(dataset, reader);
+    return holds;
+}
+
+hf_status holds_family(bool *holds, struct invocation *call, hf_bytes family, hf_error *err)
+{
+    const struct shell *shell = call->shell;
+    *holds = hf_schema_family(shell->table.created, family) != NULL;
+    for (size_t i = 0; !*holds && i < shell->edits.made.count; i++)
+        *holds = hf_bytes_equal(shell->edits.made.items[i].held.cell.key.family, family);
+    if (*holds || !shell->path)
+        return HF_OK;
+    hf_dataset *dataset;
+    HF_TRY(hf_dataset_open(&dataset, call->context, shell->path,
+                           &(hf_dataset_options){.lenient = true}, err));
+    *holds = hf_schema_family(dataset->schema, family) != NULL;
+    for (size_t i = 0; !*holds && i < dataset->files.count; i++)
+        *holds = file_holds_family(dataset, dataset->files.items[i], family);
+    hf_dataset_free(dataset);
+    return HF_OK;
+}
+
+hf_status supply_path(struct invocation *call, const char *path, bool edits, hf_error *err)
+{
+    struct workspace *workspace = hf_arena_array(&call->arena, 1, sizeof *workspace);
+    if (!workspace)
+        return hf_fail_memory(err);
+    memmove(call->args + 1, call->args, call->arg_count++ * sizeof *call->args);
+    call->args[0] = path ? path : "";
+    workspace->path = path;
+    call->workspace = workspace;
+    return edits
+               ? edit_log_view(workspace, &call->shell->edits, (hf_row_range){0}, &call->arena, err)
+               : HF_OK;
+}
+
+hf_status open_rows(hf_dataset **out, struct invocation *call, hf_row_range rows, hf_logs_mode logs,
+                    hf_error *err)
+{
+    const struct shell *shell = call->shell;
+    struct workspace view;
+    HF_TRY(edit_log_view(&view, &shell->edits, rows, &call->arena, err));
+    hf_dataset_options how = {.logs.mode = logs, .rows = rows, .lenient = true};
+    HF_TRY(open_dataset_path(out, call, shell->path ? shell->path : "", &how, err));
+    hf_extra_cells edits = {"pending edits", view.edits, .count = view.edit_count};
+    hf_status status = edits.count ? hf_dataset_add_cells(*out, &edits, err) : HF_OK;
+    if (status < 0) {
+        hf_dataset_free(*out);
+        *out = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,220 @@
+#include "core/ops/diff/compare.h"
+
+#include "core/base/pipeline.h"
+#include "core/view/partitions.h"
+
+/* A job pauses with this much text, and goes on when it is the next to be printed. */
+#define TEXT_PER_TURN (2 * HF_MIB)
+/* A comparison that ends has proved its inputs sound. More text than this does not wait for that.
+ */
+#define MOST_TEXT_HELD (8 * HF_MIB)
+
+typedef struct {
+    hf_query query;
+    hf_buffer start, stop;
+    hf_differ *differ;
+    bool ended;
+    hf_buffer text;
+    HF_ARRAY(size_t) ends; /* of each change in the text */
+} range_job;
+
+typedef struct {
+    hf_comparison *comparison;
+    hf_order order;
+    hf_read_tally *tallies[2];
+    hf_pipeline *pipeline;
+    hf_diff_totals totals;
+    atomic_uint_least64_t room; /* for how many more changes; the jobs only read it */
+    bool examined;              /* the sides are known to be fit to read as they are read */
+    hf_buffer held;
+} comparer;
+
+static hf_status take_turn(range_job *job, const comparer *self, hf_error *err)
+{
+    const hf_comparison *comparison = self->comparison;
+    uint64_t room = self->room;
+    while (job->text.len < TEXT_PER_TURN) {
+        hf_change change;
+        hf_status status = hf_differ_next(&change, job->differ, err);
+        if (status != HF_OK) {
+            job->ended = true;
+            return status == HF_END ? HF_OK : status;
+        }
+        if (job->ends.count < room) {
+            HF_TRY(comparison->format(&job->text, &change, comparison->state, err));
+            HF_TRY(HF_ARRAY_PUSH(&job->ends, job->text.len, err));
+        }
+    }
+    return HF_OK;
+}
+
+static hf_status run_range(void *job_pointer, void *scratch, void *owner, hf_error *err)
+{
+    (void)scratch;
+    range_job *job = job_pointer;
+    const comparer *self = owner;
+    const hf_diff_side *sides = self->comparison->sides;
+    hf_cursor *a, *b;
+    HF_TRY(hf_diff_side_read(&a, &sides[0], &job->query, self->order, self->tallies[0], err));
+    if (hf_diff_side_read(&b, &sides[1], &job->query, self->order, self->tallies[1], err) < 0) {
+        hf_cursor_free(a);
+        return hf_error_status(err);
+    }
+    HF_TRY(hf_differ_create(&job->differ, a, b, self->order, self->comparison->ignored, err));
+    return take_turn(job, self, err);
+}
+
+/* HF_EORDER if a side turns out to need sorting. */
+static hf_status examine_sides(comparer *self, hf_error *err)
+{
+    hf_diff_side *sides = self->comparison->sides;
+    for (size_t i = 0; i < 2; i++)
+        HF_TRY(hf_diff_side_examine(&sides[i], err));
+    if (!sides[0].disorder.status && !sides[1].disorder.status) {
+        self->examined = true;
+        return HF_OK;
+    }
+    *err = sides[sides[0].disorder.status ? 0 : 1].disorder;
+    return HF_EORDER;
+}
+
+static hf_status release_text(comparer *self, hf_error *err)
+{
+    hf_bytes text = hf_buffer_bytes(&self->held);
+    self->held.len = 0;
+    HF_TRY(hf_buffer_check(&self->held, err));
+    return text.len ? self->comparison->emit(text, self->comparison->state, err) : HF_OK;
+}
+
+static hf_status emit_text(range_job *job, comparer *self, hf_error *err)
+{
+    size_t count = (size_t)HF_MIN(job->ends.count, self->room);
+    self->room -= count;
+    job->text.len = job->ends.count = 0;
+    if (count == 0)
+        return HF_OK;
+    hf_bytes text = hf_bytes_at(job->text.ptr, job->ends.items[count - 1]);
+    if (self->examined)
+        return self->comparison->emit(text, self->comparison->state, err);
+    hf_buffer_append(&self->held, text);
+    if (self->held.len < MOST_TEXT_HELD)
+        return HF_OK;
+    HF_TRY(examine_sides(self, err));
+    return release_text(self, err);
+}
+
+static hf_status fold_range(void *job_pointer, void *owner, hf_error *err)
+{
+    range_job *job = job_pointer;
+    comparer *self = owner;
+    if (!job->differ)
+        return HF_OK;
+    HF_TRY(emit_text(job, self, err));
+    while (!job->ended) {
+        HF_TRY(take_turn(job, self, err));
+        HF_TRY(emit_text(job, self, err));
+    }
+    hf_diff_totals_add(&self->totals, hf_differ_totals(job->differ));
+    hf_differ_free(job->differ);
+    job->differ = NULL;
+    return HF_OK;
+}
+
+static void release_range(void *job_pointer)
+{
+    range_job *job = job_pointer;
+    hf_differ_free(job->differ);
+    hf_buffer_release(&job->start);
+    hf_buffer_release(&job->stop);
+    hf_buffer_release(&job->text);
+    free(job->ends.items);
+}
+
+static hf_status submit_range(hf_row_range rows, void *state, hf_error *err)
+{
+    comparer *self = state;
+    range_job *job;
+    HF_TRY(hf_pipeline_claim((void **)&job, self->pipeline, err));
+    hf_buffer_set(&job->start, rows.start);
+    hf_buffer_set(&job->stop, rows.stop);
+    if (job->start.failed || job->stop.failed)
+        return hf_fail_memory(err);
+    job->query = self->comparison->query;
+    job->query.selection.rows =
+        (hf_row_range){hf_buffer_bytes(&job->start), hf_buffer_bytes(&job->stop)};
+    job->ended = false;
+    hf_pipeline_submit(self->pipeline, TEXT_PER_TURN);
+    return HF_OK;
+}
+
+static hf_status compare_ranges(comparer *self, hf_error *err)
+{
+    static const hf_pipeline_plan plan = {.job_size = sizeof(range_job),
+                                          .run = run_range,
+                                          .fold = fold_range,
+                                          .release_job = release_range};
+    const hf_diff_side *sides = self->comparison->sides;
+    const hf_selection *selection = &self->comparison->query.selection;
+    uint64_t sizes[2] = {0};
+    bool in_parts = true;
+    for (size_t i = 0; i < 2; i++) {
+        const hf_dataset *dataset = sides[i].dataset;
+        for (size_t at = 0; at < dataset->files.count; at++)
+            sizes[i] += dataset->files.items[at]->size;
+        in_parts &= !hf_diff_side_is_sorted_here(&sides[i], self->order);
+        if (!sides[i].disorder.status)
+            HF_TRY(hf_read_tally_create(&self->tallies[i], dataset, selection, err));
+    }
+    const hf_dataset *larger = sides[sizes[1] > sizes[0]].dataset;
+    hf_progress_begin(larger->context, "comparing", sizes[0] + sizes[1]);
+    HF_TRY(hf_pipeline_create(&self->pipeline, larger->context, &plan, self, err));
+    HF_TRY(in_parts ? hf_dataset_each_part(larger, selection, submit_range, self, err)
+                    : submit_range(selection->rows, self, err));
+    HF_TRY(hf_pipeline_drain(self->pipeline, err));
+    for (size_t i = 0; i < 2; i++) {
+        if (self->tallies[i])
+            HF_TRY(hf_read_tally_check(self->tallies[i], err));
+    }
+    return release_text(self, err);
+}
+
+static hf_status attempt(comparer *self, hf_error *err)
+{
+    self->totals = (hf_diff_totals){0};
+    self->room = self->comparison->limit;
+    hf_status status = compare_ranges(self, err);
+    hf_pipeline_free(self->pipeline);
+    hf_read_tally_free(self->tallies[0]);
+    hf_read_tally_free(self->tallies[1]);
+    hf_buffer_release(&self->held);
+    self->pipeline = NULL;
+    self->tallies[0] = self->tallies[1] = NULL;
+    return status;
+}
+
+hf_status hf_compare(hf_diff_totals *totals, hf_comparison *comparison, hf_error *err)
+{
+    const hf_dataset *a = comparison->sides[0].dataset, *b = comparison->sides[1].dataset;
+    comparer self = {comparison, .order = a->order == b->order ? a->order : HF_ORDER_CELL};
+    /* Reading some rows proves nothing about the rest. A table's files were sorted by HBase. */
+    hf_row_range rows = comparison->query.selection.rows;
+    bool is_partial = (rows.start.len || rows.stop.len) &&
+                      !(hf_layout_has_stores(a->layout) && hf_layout_has_stores(b->layout));
+    hf_status status = is_partial ? examine_sides(&self, err) : HF_OK;
+    if (status == HF_OK)
+        status = attempt(&self, err);
+
+    if (hf_is_data_fault(status) && !self.examined) {
+        hf_error fault = *err;
+        hf_status found = examine_sides(&self, err);
+        if (found == HF_OK)
+            *err = fault;
+        else
+            status = found;
+        self.examined = true;
+        if (found == HF_EORDER && comparison->query.mode == HF_READ_STORED)
+            status = attempt(&self, err);
+    }
+    *totals = self.totals;
+    return status;
+}

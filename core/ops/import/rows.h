@@ -1,0 +1,65 @@
+/* Turning a chunk of delimited lines into the sorter's records. Safe on any thread. */
+#ifndef HF_OPS_IMPORT_ROWS_H
+#define HF_OPS_IMPORT_ROWS_H
+
+#include "core/ops/import/options.h"
+#include "core/text/chunks.h"
+
+typedef struct {
+    const hf_import_options *options;
+    hf_columns columns;
+    hf_bytes *names; /* of the header that gave the columns, if one did */
+} hf_row_rules;
+
+#define HF_LIST_EVERY_FIELD                                                                        \
+    "list every field in --columns, with - for one to skip, or end the list with ..."
+
+/* What one file's first lines have settled. */
+typedef struct {
+    hf_dialect dialect;
+    int64_t lines_above; /* its data */
+    hf_bytes header;     /* skipped wherever it recurs, as when files have been concatenated */
+    size_t first_field;  /* 1 if an index comes before the fields that the columns are for */
+    bool is_padded;      /* empty fields may follow those */
+    const char *advice;  /* for a line with the wrong number of fields, or NULL */
+} hf_row_layout;
+
+/* One thread's; {0} at first. */
+typedef struct {
+    hf_splitter splitter;
+    const hf_bytes *fields; /* the line's, without an index or padding */
+    size_t count;
+    hf_buffer row, value, tags;
+} hf_row_parser;
+
+/* Its line numbers count from the chunk's first. */
+typedef struct {
+    hf_buffer text;
+    hf_row_layout layout;
+    bool ends_file; /* no data follows it */
+    size_t parsed;  /* bytes of the text */
+    int64_t lines_read;
+
+    hf_buffer records, rejects;
+    hf_import_tally tally;
+} hf_row_chunk;
+
+/*
+ * Parses on from chunk->parsed, and replaces the records, rejects and tally. A long row key in many
+ * columns can make far more than it reads, so it stops after a few MiB of records: call again until
+ * all the text is parsed.
+ */
+hf_status hf_rows_parse(hf_row_chunk *chunk, hf_row_parser *parser, const hf_row_rules *rules,
+                        hf_error *err);
+/* Counts the lines of a short text that are bad, and the others. */
+hf_status hf_rows_try(uint64_t *good, uint64_t *bad, hf_bytes text, const hf_row_layout *layout,
+                      const hf_row_rules *rules, hf_error *err);
+/*
+ * As in ImportTsv, a line may lack its last values, but not all fields after the first. A bare list
+ * of keys can still be counted.
+ */
+size_t hf_rows_fewest_fields(const hf_row_rules *rules);
+void hf_row_parser_release(hf_row_parser *parser);
+void hf_row_chunk_release(hf_row_chunk *chunk);
+
+#endif

@@ -1,0 +1,408 @@
+#include "core/base/number.h"
+#include "core/ops/sync/changes.h"
+#include "core/ops/sync/index_check.h"
+#include "core/ops/sync/keyless.h"
+#include "core/ops/sync/rows.h"
+#include "core/ops/sync/run.h"
+#include "core/time/timestamp.h"
+
+/* Well within the five minutes for which HBase keeps a replaced file. */
+#define PASS_SLICE_MS 20000
+#define SAVE_INTERVAL_MS 1000
+#define MAX_REFUSALS 10000
+/* Full passes for the sake of expiries take at most a tenth of a follower's time. */
+#define PASS_SHARE 10
+
+typedef struct {
+    hf_sync_run *run;
+    hf_picture picture;
+    hf_buffer shape;
+    hf_changes changes;
+    hf_index_news index;
+    bool pass_is_due; /* for the sake of expiries */
+    const char *lost; /* why the checkpoint is of no use, or NULL */
+} sync_round;
+
+void hf_sync_tell(const hf_sync_run *run, hf_sync_event event, const char *format, ...)
+{
+    hf_buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    hf_buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    run->options->tell(run->options->owner, event, hf_buffer_text(&text));
+    hf_buffer_release(&text);
+}
+
+static hf_status save(hf_sync_run *run, hf_error *err)
+{
+    const hf_sync_options *options = run->options;
+    if (!run->unsaved || !options->checkpoint || options->dry_run)
+        return HF_OK;
+    hf_status status = hf_checkpoint_save(&run->state, run->saving, options->checkpoint, err);
+    run->must_stop |= status < 0 && !hf_path_is_remote(options->checkpoint);
+    run->unsaved = status < 0;
+    run->saved_ms = hf_time_now(HF_TIME_MS);
+    return status;
+}
+
+static hf_status count_action(hf_sync_run *run, const hf_action *action, hf_error *err)
+{
+    if (action->state == HF_ACTION_DONE)
+        ++*(action->deletes ? &run->totals->deleted : &run->totals->indexed);
+    if (action->state != HF_ACTION_REFUSED)
+        return HF_OK;
+    run->totals->refused++;
+    run->totals->not_deleted += action->deletes;
+    run->refused++;
+    hf_sync_tell(run, action->deletes ? HF_SYNC_REFUSED_DELETION : HF_SYNC_REFUSAL,
+                 "%s %s was refused: %s", action->deletes ? "deleting" : "row",
+                 hf_show(action->row.len ? action->row : action->id).text, action->refusal);
+    return action->row.len ? hf_watch_refused_row(run->known->watched, action->row, err) : HF_OK;
+}
+
+hf_status hf_sync_settle(const hf_action_batch *batch, bool whole, void *owner, hf_error *err)
+{
+    hf_sync_run *run = owner;
+    const hf_sync_options *options = run->options;
+    if (options->dry_run &&
+        options->dry_run(options->owner, hf_buffer_bytes(&batch->lines), err) < 0) {
+        run->must_stop = true;
+        return hf_error_status(err);
+    }
+    for (size_t i = 0; i < batch->actions.count; i++)
+        HF_TRY(count_action(run, &batch->actions.items[i], err));
+    if (batch->closed_mapping)
+        hf_sync_tell(run, HF_SYNC_WARNING,
+                     "the index has no room for more fields: further columns are "
+                     "stored in the documents, but cannot be searched");
+    if (run->refused >= MAX_REFUSALS && run->refused > run->totals->indexed)
+        return hf_fail_fix(
+            err, HF_EDATA, "mend the index or its mapping, or choose types with --as",
+            "giving up after %s", hf_show_amount(run->refused, "refused document").text);
+    if (!whole || !run->in_range)
+        return HF_OK;
+    hf_buffer_set(&run->state.send_from, batch->actions.items[batch->actions.count - 1].row);
+    hf_buffer_append_byte(&run->state.send_from, 0);
+    HF_TRY(hf_buffer_check(&run->state.send_from, err));
+    run->unsaved = true;
+    return hf_time_now(HF_TIME_MS) - run->saved_ms < SAVE_INTERVAL_MS ? HF_OK : save(run, err);
+}
+
+/* ---- What is to be done ---- */
+
+static bool holds_text(const hf_buffer *buffer, const char *text)
+{
+    return hf_bytes_equal(hf_buffer_bytes(buffer), hf_bytes_of(text));
+}
+
+static hf_status check_subject(hf_sync_run *run, hf_error *err)
+{
+    hf_checkpoint *state = &run->state;
+    const char *table = hf_sync_table_name(run) ? hf_sync_table_name(run) : "";
+    if (!state->picture.json) {
+        hf_buffer_set(&state->table, hf_bytes_of(table));
+        hf_buffer_set(&state->index, hf_bytes_of(run->server.index));
+    }
+    if (holds_text(&state->table, table) && holds_text(&state->index, run->server.index))
+        return HF_OK;
+    return hf_in_file(hf_fail_fix(err, HF_EUSAGE, "give each pair a checkpoint of its own",
+                                  "the checkpoint is that of table %s and index %s",
+                                  hf_show(hf_buffer_bytes(&state->table)).text,
+                                  hf_show(hf_buffer_bytes(&state->index)).text),
+                      run->options->checkpoint, err);
+}
+
+/* Sets round->lost if the checkpoint is of no use, whatever has become of the table's files. */
+static hf_status judge_checkpoint(sync_round *round, hf_error *err)
+{
+    hf_sync_run *run = round->run;
+    const hf_checkpoint *state = &run->state;
+    bool affected = false;
+    if (state->standing == HF_CHECKPOINT_EARLY)
+        HF_TRY(hf_live_table_has_tags_or_ttl(&affected, &run->live, err));
+    if (state->standing == HF_CHECKPOINT_ALTERED)
+        round->lost = "the checkpoint is damaged: it does not match its own digest";
+    else if (affected)
+        round->lost = "the checkpoint is from a release that took no account of labels and expiry";
+    else if (!holds_text(&state->shape, hf_buffer_text(&round->shape)))
+        round->lost = "the columns, their types or the families' settings have changed";
+    return HF_OK;
+}
+
+static hf_status look_at_table(sync_round *round, hf_error *err)
+{
+    hf_sync_run *run = round->run;
+    hf_live_table *live = &run->live;
+    const hf_checkpoint *state = &run->state;
+    /* Other layouts do not change, and one look serves all the rounds. */
+    bool changes = live->options.layout == HF_LAYOUT_TABLE;
+    if (changes || !run->started)
+        HF_TRY(hf_live_table_refresh(live, err));
+    HF_TRY(check_subject(run, err));
+    HF_TRY(hf_picture_take(&round->picture, live->dataset, live->unflushed, &live->shape->selection,
+                           err));
+    hf_live_table_describe(&round->shape, live);
+    HF_TRY(hf_buffer_check(&round->shape, err));
+    if (!state->picture.json || !changes)
+        return HF_OK;
+    HF_TRY(judge_checkpoint(round, err));
+    if (round->lost)
+        return HF_OK;
+    HF_TRY(hf_changes_find(&round->changes, live->dataset, state, &round->picture, !run->started,
+                           err));
+    round->lost = round->changes.lineage.lost;
+    /* Directories are not listed in one instant, so a file on the move can seem lost. */
+    run->doubting = round->lost && !run->doubting;
+    return run->doubting ? HF_END : HF_OK;
+}
+
+static hf_status look_at_index(sync_round *round, hf_error *err)
+{
+    hf_sync_run *run = round->run;
+    const hf_sync_options *options = run->options;
+    if (options->dry_run && (run->started || !options->reconcile))
+        return HF_OK;
+    bool begins_pass = !run->state.picture.json || round->lost || round->pass_is_due;
+    HF_TRY(hf_index_check_before(&round->index, run, begins_pass, err));
+    if (run->state.picture.json && round->index.lost)
+        round->lost = round->index.lost;
+    return HF_OK;
+}
+
+static void adopt_picture(sync_round *round)
+{
+    hf_sync_run *run = round->run;
+    run->unsaved |= !json_equal(run->state.picture.json, round->picture.json) ||
+                    run->state.standing != HF_CHECKPOINT_SOUND;
+    run->state.standing = HF_CHECKPOINT_SOUND;
+    hf_picture old = run->state.picture;
+    run->state.picture = round->picture;
+    round->picture = old;
+    run->started = true;
+}
+
+/* A run that does not follow has to end, so it answers only for the time before it began. */
+bool hf_sync_expiries_call_for_pass(const hf_sync_run *run)
+{
+    int64_t now_ms = hf_time_now(HF_TIME_MS);
+    bool rested = run->options->follow && now_ms >= run->rest_until_ms;
+    return !run->state.sending && !run->state.sweeping &&
+           run->state.known.expiries.horizon < (rested ? now_ms : HF_MIN(run->began_ms, now_ms));
+}
+
+static bool can_sweep(const hf_sync_run *run)
+{
+    return (!run->options->dry_run || run->options->reconcile) &&
+           !hf_server_is_serverless(&run->server);
+}
+
+static void begin_full_pass(sync_round *round)
+{
+    hf_sync_run *run = round->run;
+    hf_checkpoint *state = &run->state;
+    state->sweeping = state->may_delete && !round->index.is_new && can_sweep(run);
+    if (round->lost)
+        hf_sync_tell(run, HF_SYNC_WARNING, "%s; doing a full pass%s", round->lost,
+                     state->may_delete
+                         ? ""
+                         : ", but only --reconcile would delete the documents of rows that "
+                           "have left no trace");
+    state->sending = true;
+    state->send_from.len = 0;
+    hf_buffer_set(&state->shape, hf_buffer_bytes(&round->shape));
+    /* Without a sweep, they are all that tells of a row which has left no trace. */
+    if (state->sweeping || round->index.is_another)
+        hf_checkpoint_forget_rows(state);
+    state->known.expiries.horizon = HF_NEVER;
+    run->index_was_empty = round->index.is_new;
+    run->pass_began_ms = hf_time_now(HF_TIME_MS);
+    hf_sweep_reset(&run->sweep);
+    run->totals->full_passes++;
+    run->unsaved = true;
+}
+
+/* ---- Doing it ---- */
+
+static hf_row_sender sender_of(hf_sync_run *run)
+{
+    const hf_sync_options *options = run->options;
+    /* A dry run that has not seen the index cannot tell whether a row ever had a document. */
+    bool is_blind = options->dry_run && !options->reconcile;
+    hf_range_deletions deletions = run->state.sweeping || run->index_was_empty ? HF_DELETE_NONE
+                                   : is_blind ? HF_DELETE_WITH_MARKERS
+                                              : HF_DELETE_ALL;
+    return (hf_row_sender){run->live.dataset,
+                           &run->document,
+                           &run->bulk,
+                           run->known,
+                           .lists_expiries = options->checkpoint || options->follow,
+                           .deletions = deletions,
+                           .withheld = &run->totals->withheld};
+}
+
+static hf_status send_marks(sync_round *round, hf_error *err)
+{
+    hf_row_sender sender = sender_of(round->run);
+    hf_cursor *marks;
+    HF_TRY(hf_changes_cursor(&marks, &round->changes, err));
+    return hf_send_marked_rows(&sender, marks, err);
+}
+
+/* The state changes only if all of them get through. */
+static hf_status send_changes(sync_round *round, hf_error *err)
+{
+    if (!hf_changes_exist(&round->changes))
+        return HF_OK;
+    hf_sync_run *run = round->run;
+    hf_known_rows *kept = &run->state.known;
+    hf_known_rows draft = {json_copy(kept->watched),
+                           {json_copy(kept->expiries.rows), kept->expiries.horizon}};
+    run->known = &draft;
+    hf_status status =
+        draft.watched && draft.expiries.rows ? send_marks(round, err) : hf_fail_memory(err);
+    status = hf_bulk_finish(&run->bulk, status, err);
+    run->known = kept;
+    if (status == HF_OK) {
+        hf_known_rows old = *kept;
+        *kept = draft;
+        draft = old;
+        run->unsaved = true;
+    }
+    json_decref(draft.watched);
+    json_decref(draft.expiries.rows);
+    return status;
+}
+
+static hf_status send_range(hf_sync_run *run, hf_error *err)
+{
+    hf_checkpoint *state = &run->state;
+    hf_row_sender sender = sender_of(run);
+    hf_buffer rest = {0};
+    run->in_range = true;
+    hf_status status = hf_send_rows(&rest, &sender, hf_buffer_bytes(&state->send_from),
+                                    hf_time_now(HF_TIME_MS) + PASS_SLICE_MS, err);
+    status = hf_bulk_finish(&run->bulk, status, err);
+    run->in_range = false;
+    if (status < 0) {
+        hf_buffer_release(&rest);
+        return status;
+    }
+    hf_buffer_release(&state->send_from);
+    state->send_from = rest;
+    state->sending = rest.len > 0;
+    /* The sweep deletes what is absent, so a listing of its own has to agree with this one. */
+    run->live.stale |= !state->sending;
+    run->unsaved = true;
+    return HF_OK;
+}
+
+static hf_status queue_stale(hf_sync_run *run, hf_error *err)
+{
+    hf_sweep *sweep = &run->sweep;
+    HF_TRY(hf_sweep_next(sweep, err));
+    for (size_t i = 0; i < sweep->strays.count; i++) {
+        const hf_stray *stray = &sweep->strays.items[i];
+        HF_TRY(hf_bulk_delete_stray(&run->bulk, stray->id, stray->routing, err));
+    }
+    /* A deletion that was put off must not overtake the document that is sent in its place. */
+    HF_TRY(hf_bulk_finish(&run->bulk, HF_OK, err));
+    hf_row_sender sender = sender_of(run);
+    hf_cursor *marks;
+    HF_TRY(hf_cursor_over_cells(&marks, sweep->marks.items, sweep->marks.count, err));
+    HF_TRY(hf_send_marked_rows(&sender, marks, err));
+    return sweep->ended ? hf_keyless_send(sweep->keyless, &sender, err) : HF_OK;
+}
+
+static hf_status sweep_on(hf_sync_run *run, hf_error *err)
+{
+    hf_status status = hf_bulk_finish(&run->bulk, queue_stale(run, err), err);
+    run->state.sweeping = status < 0 || !run->sweep.ended;
+    run->unsaved = true;
+    if (status < 0 || run->sweep.ended)
+        hf_sweep_reset(&run->sweep);
+    return status;
+}
+
+static hf_status start_afresh(sync_round *round, hf_error *err)
+{
+    hf_sync_run *run = round->run;
+    begin_full_pass(round);
+    round->lost = NULL; /* it may lie among the changes */
+    HF_TRY(hf_changes_list_known(&round->changes, run->live.dataset, &run->state, err));
+    return send_changes(round, err);
+}
+
+static hf_status go_on(sync_round *round, hf_error *err)
+{
+    hf_sync_run *run = round->run;
+    hf_checkpoint *state = &run->state;
+    if (!run->started && (state->sending || state->sweeping)) {
+        hf_sync_tell(run, HF_SYNC_NOTE, "taking up the full pass where it stopped");
+        run->totals->full_passes++;
+        /* Rows that were sent after the checkpoint was saved may have expired since. */
+        state->sweeping |= state->may_delete && !hf_server_is_serverless(&run->server);
+    }
+    HF_TRY(send_changes(round, err));
+    if (round->pass_is_due) {
+        round->lost = "more rows have expired than a checkpoint lists";
+        begin_full_pass(round);
+    }
+    return HF_OK;
+}
+
+static hf_status go_on_with_pass(hf_sync_run *run, hf_error *err)
+{
+    hf_checkpoint *state = &run->state;
+    if (state->sending) {
+        HF_TRY(send_range(run, err));
+    } else {
+        state->sweeping &= can_sweep(run);
+        HF_TRY(state->sweeping ? sweep_on(run, err) : HF_OK);
+    }
+    if (run->pass_began_ms && !state->sending && !state->sweeping) {
+        int64_t took_ms = hf_time_now(HF_TIME_MS) - run->pass_began_ms;
+        run->rest_until_ms = run->pass_began_ms + PASS_SHARE * took_ms;
+        run->pass_began_ms = 0;
+    }
+    return HF_OK;
+}
+
+static hf_status play(sync_round *round, hf_error *err)
+{
+    hf_sync_run *run = round->run;
+    hf_checkpoint *state = &run->state;
+    hf_status status = look_at_table(round, err);
+    if (status != HF_OK)
+        return status;
+    round->pass_is_due = hf_sync_expiries_call_for_pass(run);
+    bool has_work = !run->started || round->lost || hf_changes_exist(&round->changes) ||
+                    round->pass_is_due || state->sending || state->sweeping ||
+                    run->index_has_changed;
+    if (has_work)
+        HF_TRY(look_at_index(round, err));
+    bool afresh = !state->picture.json || round->lost || (run->options->reconcile && !run->started);
+    HF_TRY(afresh ? start_afresh(round, err) : go_on(round, err));
+    adopt_picture(round);
+    /* Before a pass sends anything, so that the next run knows of rows that go meanwhile. */
+    HF_TRY(save(run, err));
+    HF_TRY(go_on_with_pass(run, err));
+    if (run->options->dry_run || state->sending || state->sweeping)
+        return HF_OK;
+    return hf_index_check_after(run, has_work, err);
+}
+
+hf_status hf_sync_round(hf_sync_run *run, hf_error *err)
+{
+    sync_round round = {.run = run};
+    run->refused = 0;
+    run->server.gave_up = false;
+    hf_status status = play(&round, err);
+    hf_changes_release(&round.changes);
+    hf_picture_release(&round.picture);
+    hf_buffer_release(&round.shape);
+    run->totals->misfits = run->document.misfits;
+    if (run->started && !run->must_stop)
+        HF_TRY(save(run, err));
+    return status;
+}

@@ -1,0 +1,57 @@
+/* The state of one hf_sync, shared by its loop (sync.c), its rounds (round.c) and index_check.c. */
+#ifndef HF_OPS_SYNC_RUN_H
+#define HF_OPS_SYNC_RUN_H
+
+#include "core/ops/sync/bulk.h"
+#include "core/ops/sync/checkpoint.h"
+#include "core/ops/sync/live_table.h"
+#include "core/ops/sync/sweep.h"
+#include "core/ops/sync/sync.h"
+
+typedef struct {
+    const hf_sync_options *options;
+    hf_sync_totals *totals;
+    hf_live_table live;
+    hf_server server;
+    hf_index_facts index; /* as it was before the last round that had something to send */
+    hf_document document;
+    hf_bulk bulk;
+    hf_sweep sweep;
+
+    hf_checkpoint state;
+    hf_context *saving; /* writes it, and is never cancelled */
+    bool unsaved;
+    int64_t saved_ms;
+    /* &state.known, or what is to replace it when the round's changes are in. */
+    hf_known_rows *known;
+
+    bool started;           /* the changes of a first round are in */
+    bool index_was_empty;   /* when the full pass began */
+    bool index_has_changed; /* since `index` was noted */
+    bool uses_alias, has_created_index;
+    bool in_range;    /* the batches are those of a full pass */
+    bool doubting;    /* the last look found something lost, which the next has to confirm */
+    bool must_stop;   /* the failure is not one to try again */
+    uint64_t refused; /* in this round */
+
+    int64_t began_ms, pass_began_ms;
+    int64_t rest_until_ms; /* before then, no full pass begins for the sake of expiries */
+} hf_sync_run;
+
+/* HF_END if the table or the index has to be looked at again first. */
+hf_status hf_sync_round(hf_sync_run *run, hf_error *err);
+/* Whether only a full pass would find the rows that have expired, and it is time for one. */
+bool hf_sync_expiries_call_for_pass(const hf_sync_run *run);
+/* The `settle` of run->bulk. */
+hf_status hf_sync_settle(const hf_action_batch *batch, bool whole, void *owner, hf_error *err);
+void hf_sync_tell(const hf_sync_run *run, hf_sync_event event, const char *format, ...)
+    HF_PRINTF(3, 4);
+
+/* NULL for files that are no table's. */
+static inline const char *hf_sync_table_name(const hf_sync_run *run)
+{
+    const hf_dataset *table = run->live.dataset;
+    return hf_layout_has_stores(table->layout) ? table->table : NULL;
+}
+
+#endif

@@ -1,0 +1,74 @@
+/*
+ * Checking consecutive cells. Threads each check a stretch of a file, and the stretches are then
+ * joined in order, which checks the seams between them: the result is that of one long stretch.
+ */
+#ifndef HF_OPS_VERIFY_FILE_CELL_CHECKS_H
+#define HF_OPS_VERIFY_FILE_CELL_CHECKS_H
+
+#include "core/ops/verify/file/bloom_probe.h"
+#include "core/ops/verify/file/cell_counts.h"
+
+/* Less than this is more likely a count of seconds, or of anything, than a date in 1973. */
+#define HF_FIRST_ORDINARY_TIME INT64_C(100000000000)
+/* Beside its bytes, a cell counts against a row's limit with its key's overhead and three ints. */
+#define HF_CELL_OVERHEAD (HF_KEY_OVERHEAD + 12)
+
+/* As hf_bytes_compare, but by whole words, which padded bytes allow. */
+static HF_ALWAYS_INLINE int hf_compare_padded(hf_bytes a, hf_bytes b)
+{
+    size_t length = HF_MIN(a.len, b.len);
+    for (size_t at = 0; at < length; at += 8) {
+        uint64_t one = hf_load_be64(a.ptr + at);
+        uint64_t other = hf_load_be64(b.ptr + at);
+        if (one == other)
+            continue;
+        if (at + (size_t)__builtin_clzll(one ^ other) / 8 >= length)
+            break;
+        return one < other ? -1 : 1;
+    }
+    return (a.len > b.len) - (a.len < b.len);
+}
+
+/* A cell at the end of a stretch. */
+typedef struct {
+    hf_held_cell held; /* its key */
+    uint64_t value_mark;
+    int64_t offset;
+} hf_edge;
+
+hf_status hf_edge_set(hf_edge *edge, const hf_key *key, uint64_t value_mark, int64_t offset,
+                      hf_error *err);
+
+/* The longest row, or column. The first and the last may go on in another stretch. */
+typedef struct {
+    uint64_t head, tail; /* head is 0 while the first has not ended */
+    uint64_t longest;    /* of those that have ended */
+    hf_held_cell holder; /* a key in it */
+} hf_streak;
+
+/* Start with hf_stretch_begin, on {0} or on a stretch that has been used. */
+typedef struct {
+    hf_order order;
+    int64_t horizon; /* timestamps beyond it lie in the future */
+
+    hf_cell_totals totals;
+    hf_tallies tallies;
+    hf_edge first, last;
+    hf_streak row_bytes, versions;
+    hf_mob_references mob_references; /* in the tallies' arena */
+} hf_stretch;
+
+typedef struct {
+    hf_bloom_probe general, deletes;
+} hf_bloom_probes;
+
+void hf_stretch_begin(hf_stretch *stretch, hf_order order, int64_t now);
+/* The cells must be padded. */
+hf_status hf_stretch_add(hf_stretch *stretch, const hf_batch *batch, hf_bloom_probes *probes,
+                         hf_error *err);
+hf_status hf_stretch_join(hf_stretch *stretch, const hf_stretch *next, hf_error *err);
+/* Ends the last row and column, which completes the totals. */
+hf_status hf_stretch_end(hf_stretch *stretch, hf_error *err);
+void hf_stretch_release(hf_stretch *stretch);
+
+#endif

@@ -1,0 +1,260 @@
+#include "core/ops/verify/file/fast_path.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#include "core/ops/verify/file/cell_traits.h"
+
+#define LENGTHS_SIZE 8
+#define TIME_AND_TYPE_SIZE 9
+
+/* Of rows or of columns. The holder is where a cell of the longest starts. */
+typedef struct {
+    uint64_t head, longest;
+    const uint8_t *holder;
+} streak;
+
+/* What changes less often than once a cell, and so need not be in a register. */
+typedef struct {
+    hf_bloom_probe *probe;
+    bool probes_columns;
+    hf_bytes family;
+    streak rows, columns;
+    uint64_t inverted, max_seqid;
+    const uint8_t *first_inverted;
+} skimmer;
+
+/* The cell has been checked. */
+static hf_key key_at(const uint8_t *cell)
+{
+    hf_key key = {0};
+    hf_key_parse(&key, hf_bytes_at(cell + LENGTHS_SIZE, hf_load_be32(cell)));
+    return key;
+}
+
+static HF_ALWAYS_INLINE void end_streak(streak *of, uint64_t length, const uint8_t *cell)
+{
+    if (HF_UNLIKELY(length > of->longest))
+        *of = (streak){of->head ? of->head : length, length, cell};
+}
+
+/* The first place at which two padded strings differ, or `limit` or more. */
+static HF_ALWAYS_INLINE size_t first_difference(const uint8_t *a, const uint8_t *b, size_t limit)
+{
+#ifdef __SSE2__
+    for (size_t at = 0;; at += 32) {
+        const __m128i *one = (const void *)(a + at), *other = (const void *)(b + at);
+        __m128i low = _mm_cmpeq_epi8(_mm_loadu_si128(one), _mm_loadu_si128(other));
+        __m128i high = _mm_cmpeq_epi8(_mm_loadu_si128(one + 1), _mm_loadu_si128(other + 1));
+        uint32_t unequal =
+            ~((uint32_t)_mm_movemask_epi8(low) | (uint32_t)_mm_movemask_epi8(high) << 16);
+        if (unequal)
+            return at + (size_t)__builtin_ctz(unequal);
+        if (at + 32 >= limit)
+            return limit;
+    }
+#else
+    return hf_bytes_common(hf_bytes_at(a, limit), hf_bytes_at(b, limit));
+#endif
+}
+
+/* Where the qualifier starts in the key, or 0 unless the row is a new and later one. */
+static HF_ALWAYS_INLINE size_t begin_row(const skimmer *self, const uint8_t *key, size_t stem,
+                                         const uint8_t *before, size_t common)
+{
+    hf_bytes row = {key + 2, hf_load_be16(key)};
+    size_t names = 3 + row.len + self->family.len;
+    if (names > stem || row.ptr[row.len] != self->family.len ||
+        hf_compare_padded(hf_bytes_at(row.ptr + row.len + 1, self->family.len), self->family) != 0)
+        return 0;
+    bool ascends = common >= 2
+                       ? common < 2 + row.len && key[common] > before[common]
+                       : hf_compare_padded(hf_bytes_at(before + 2, hf_load_be16(before)), row) < 0;
+    return ascends ? names : 0;
+}
+
+static __attribute__((noinline)) bool is_missed(const skimmer *self, const uint8_t *cell)
+{
+    hf_key key = key_at(cell);
+    return self->probe->bloom && hf_bloom_probe_misses(self->probe, &key);
+}
+
+/* The end of a sequence id that is not 0, or NULL. */
+static __attribute__((noinline)) const uint8_t *take_seqid(skimmer *self, const uint8_t *at,
+                                                           const uint8_t *end)
+{
+    hf_wire wire = {at, (size_t)(end - at), false};
+    uint64_t seqid = (uint64_t)hf_wire_vlong(&wire);
+    self->max_seqid = HF_MAX(self->max_seqid, seqid);
+    return wire.failed ? NULL : wire.at;
+}
+
+/* Where a pass stands: at a cell, and after one that has been checked. */
+typedef struct {
+    const uint8_t *at, *before;
+    size_t stem_before; /* a stem is a key without its timestamp and type */
+    size_t names;       /* where the qualifier starts in the keys of this row */
+    uint64_t count;
+} place;
+
+/* The commonest cells by far: Puts that open a further column of the row, at the same time. */
+static HF_ALWAYS_INLINE void pass_columns(place *here, const uint8_t *end, size_t extras)
+{
+    uint64_t time = hf_load_be64(here->before + LENGTHS_SIZE + here->stem_before);
+    for (;; here->count++) {
+        const uint8_t *key = here->at + LENGTHS_SIZE, *other = here->before + LENGTHS_SIZE;
+        uint64_t key_size = hf_load_be32(here->at), size = key_size + hf_load_be32(here->at + 4);
+        if (key_size < HF_KEY_OVERHEAD || size > HF_MAX_ROW_LENGTH ||
+            (ptrdiff_t)(size + extras) > end - key)
+            return;
+        size_t stem = key_size - TIME_AND_TYPE_SIZE;
+        size_t shorter = HF_MIN(stem, here->stem_before),
+               common = first_difference(other, key, shorter);
+        if (common < here->names || common >= shorter || key[common] < other[common] ||
+            hf_load_be64(key + stem) != time || key[stem + 8] != HF_TYPE_PUT ||
+            (extras > 0 && hf_load_be32(key + size) >> (32 - 8 * extras) != 0))
+            return;
+        here->before = here->at;
+        here->stem_before = stem;
+        here->at = key + size + extras;
+    }
+}
+
+/* Returns the last cell, or NULL. Each test mirrors one of hf_stretch_add. */
+static HF_ALWAYS_INLINE const uint8_t *skim_cells(hf_stretch *block, skimmer *self,
+                                                  hf_bytes payload, bool tags, bool seqids,
+                                                  bool skip_seqids)
+{
+    const uint8_t *end = payload.ptr + payload.len, *before = NULL;
+    const uint64_t ordinary_span = (uint64_t)(block->horizon - HF_FIRST_ORDINARY_TIME);
+    const size_t extras = (tags ? 2u : 0) + (seqids ? 1u : 0);
+    size_t names = 0, stem_before = 0; /* a stem is a key without timestamp and type */
+    uint64_t count = 0, row_bytes = 0, versions = 0;
+    int64_t earliest = INT64_MAX, latest = 0;
+
+    for (const uint8_t *at = payload.ptr; at < end; count++) {
+        const uint8_t *key = at + LENGTHS_SIZE;
+        uint64_t key_size = hf_load_be32(at), size = key_size + hf_load_be32(at + 4);
+        if (HF_UNLIKELY(key_size < HF_KEY_OVERHEAD || size > HF_MAX_ROW_LENGTH ||
+                        LENGTHS_SIZE + size + extras > (size_t)(end - at)))
+            return NULL;
+        size_t stem = key_size - TIME_AND_TYPE_SIZE;
+        int64_t time = (int64_t)hf_load_be64(key + stem);
+        if (HF_UNLIKELY(key[stem + 8] != HF_TYPE_PUT || (tags && hf_load_be16(key + size))))
+            return NULL;
+        if (HF_UNLIKELY((uint64_t)time - HF_FIRST_ORDINARY_TIME > ordinary_span)) {
+            if (!hf_timestamp_is_inverted(time))
+                return NULL;
+            if (self->inverted++ == 0)
+                self->first_inverted = at;
+        }
+        earliest = HF_MIN(earliest, time);
+        latest = HF_MAX(latest, time);
+
+        if (HF_UNLIKELY(!before)) {
+            names = 3 + hf_load_be16(key) + self->family.len;
+        } else {
+            const uint8_t *other = before + LENGTHS_SIZE;
+            size_t shorter = HF_MIN(stem, stem_before);
+            size_t common = first_difference(other, key, shorter);
+            bool is_new_row = common < names || stem < names;
+            if (is_new_row) {
+                names = begin_row(self, key, stem, other, common);
+                if (HF_UNLIKELY(names == 0))
+                    return NULL;
+                end_streak(&self->rows, row_bytes, before);
+                row_bytes = 0;
+            }
+            if (is_new_row || (common < shorter ? key[common] > other[common] : stem > shorter)) {
+                end_streak(&self->columns, versions, before);
+                versions = 0;
+                if (self->probe && (is_new_row || self->probes_columns) && is_missed(self, at))
+                    return NULL;
+            } else {
+                int64_t newer = (int64_t)hf_load_be64(other + stem_before);
+                if (common < shorter || stem != stem_before || newer <= time ||
+                    (newer > block->horizon && hf_timestamps_mixed(newer, time)))
+                    return NULL;
+            }
+        }
+        row_bytes += size - HF_KEY_OVERHEAD + HF_CELL_OVERHEAD;
+        versions++;
+        before = at;
+        stem_before = stem;
+        at = key + size + extras;
+        if (seqids && HF_UNLIKELY(at[-1]) && !skip_seqids && !(at = take_seqid(self, at - 1, end)))
+            return NULL;
+        /* Each such column ends one of a single version, which sets no record after the first. */
+        if (versions == 1 && self->columns.longest > 0 && !self->probes_columns &&
+            time <= block->horizon) {
+            place here = {at, before, stem_before, names, 0};
+            pass_columns(&here, end, extras);
+            row_bytes += (size_t)(here.at - at) +
+                         here.count * (HF_CELL_OVERHEAD - HF_KEY_OVERHEAD - LENGTHS_SIZE - extras);
+            count += here.count;
+            at = here.at;
+            before = here.before;
+            stem_before = here.stem_before;
+        }
+    }
+    hf_cell_totals *totals = &block->totals;
+    totals->cells = totals->puts = count;
+    totals->min_ts = totals->earliest_put_ts = earliest;
+    totals->max_ts = latest;
+    block->row_bytes.tail = row_bytes;
+    block->versions.tail = versions;
+    return before;
+}
+
+static hf_status keep_streak(hf_streak *kept, const streak *found, hf_error *err)
+{
+    if (!found->holder)
+        return HF_OK;
+    kept->head = found->head;
+    kept->longest = found->longest;
+    hf_key key = key_at(found->holder);
+    return hf_hold_key(&kept->holder, &key, err);
+}
+
+static hf_status keep_edge(hf_edge *edge, const uint8_t *cell, int64_t offset, hf_error *err)
+{
+    hf_key key = key_at(cell);
+    hf_bytes value = {cell + LENGTHS_SIZE + hf_load_be32(cell), hf_load_be32(cell + 4)};
+    return hf_edge_set(edge, &key, hf_value_mark(value), offset, err);
+}
+
+hf_status hf_skim_block(hf_stretch *block, const hf_cell_layout *layout, hf_bytes payload,
+                        int64_t offset, hf_bloom_probe *probe, hf_error *err)
+{
+    hf_key first;
+    if (block->order != HF_ORDER_CELL || layout->encoding != HF_ENCODING_NONE ||
+        payload.len < LENGTHS_SIZE || hf_load_be32(payload.ptr) > payload.len - LENGTHS_SIZE ||
+        !hf_key_parse(&first, hf_bytes_at(payload.ptr + LENGTHS_SIZE, hf_load_be32(payload.ptr))) ||
+        first.row.len == 0 || first.family.len > HF_MAX_FAMILY_LENGTH)
+        return HF_END;
+    skimmer self = {.probe = probe->bloom ? probe : NULL,
+                    .probes_columns = probe->bloom && probe->bloom->kind == HF_BLOOM_ROWCOL,
+                    .family = first.family};
+    if (self.probe && is_missed(&self, payload.ptr))
+        return HF_END;
+    /* Constant arguments give each common layout a loop of its own. */
+    bool skips = layout->skip_seqids;
+    const uint8_t *last = !layout->seqids
+                              ? skim_cells(block, &self, payload, layout->tags, false, false)
+                          : layout->tags ? skim_cells(block, &self, payload, true, true, skips)
+                                         : skim_cells(block, &self, payload, false, true, skips);
+    if (!last)
+        return HF_END;
+
+    block->totals.max_seqid = self.max_seqid;
+    if (self.inverted > 0) {
+        hf_key key = key_at(self.first_inverted);
+        hf_tally_first(&block->tallies, HF_SEEN_INVERTED_TIME, offset, &key, NULL);
+        block->tallies.seen[HF_SEEN_INVERTED_TIME].count = self.inverted;
+    }
+    HF_TRY(keep_streak(&block->row_bytes, &self.rows, err));
+    HF_TRY(keep_streak(&block->versions, &self.columns, err));
+    HF_TRY(keep_edge(&block->first, payload.ptr, offset, err));
+    return keep_edge(&block->last, last, offset, err);
+}

@@ -1,0 +1,39 @@
+/* One family's rows in which cells may hide each other, read as the table would be after a load. */
+#ifndef HF_OPS_VERIFY_LOAD_OVERLAP_H
+#define HF_OPS_VERIFY_LOAD_OVERLAP_H
+
+#include "core/cell/rules.h"
+#include "core/ops/verify/load/prediction.h"
+
+/*
+ * A file of the load or of the table, and its first and last row. With neither, it stands for the
+ * unflushed edits, which a load flushes before it arrives.
+ */
+typedef struct {
+    const hf_load_file *staged;
+    const hf_store_file *present;
+    hf_bytes first, last;
+    hf_file_rank rank; /* in the table, once the load is there */
+} hf_contender;
+
+typedef struct {
+    const hf_forecast *forecast;
+    hf_policy policy;
+    hf_bytes first, last;
+    HF_ARRAY(hf_contender) contenders; /* the winner of a tie first */
+    hf_finding_list findings;          /* what it finds */
+    bool has_seqid;                    /* the load gets one from the regions */
+    bool failed;                       /* a file of the table could not be read to the end */
+
+    /* With the request's counts_changes. */
+    hf_load_changes changes;
+    uint64_t staged_puts;
+} hf_contest;
+
+/* Of every version that its family shows. */
+hf_status hf_contest_judge(hf_judge **out, const hf_contest *contest, hf_error *err);
+
+/* On any thread. */
+hf_status hf_contest_run(hf_contest *contest, hf_error *err);
+
+#endif

@@ -1,0 +1,81 @@
+/* Predicting what HBase's loader does with one staging directory, in the order of its steps. */
+#ifndef HF_OPS_VERIFY_LOAD_PREDICTION_H
+#define HF_OPS_VERIFY_LOAD_PREDICTION_H
+
+#include "core/ops/verify/state/verifier.h"
+
+/* The step at which a file brings the load down. */
+typedef enum {
+    HF_PASSES,
+    HF_STOPS_SERVER,  /* its region's files are refused, time and again */
+    HF_STOPS_OPENING, /* the first round ends before anything is loaded */
+    HF_STOPS_START,   /* there is no first round */
+    HF_STOPS_LISTING, /* and no file has been passed over */
+} hf_obstacle;
+
+typedef struct {
+    hf_verifier *verifier;
+    const hf_node *top; /* the loader's DIR, or a single file */
+    /* The table. Each part may be NULL. */
+    const hf_schema *schema;
+    const hf_splits *splits;
+    const hf_dataset *table;
+    bool table_is_missing;
+    bool is_a_guess;   /* nothing says for sure that the directory is meant for the loader */
+    bool is_committed; /* its job wrote _SUCCESS */
+
+    hf_load load;
+    hf_obstacle *obstacles; /* for each of its files */
+    bool fails;
+    bool by_superuser;   /* of HDFS; false until that has been asked */
+    hf_buffer renamings; /* options for `repair`, for families that are only spelt wrongly */
+} hf_forecast;
+
+/* Fills the load. Release it afterwards, even after a failure. */
+hf_status hf_forecast_load(hf_forecast *forecast, hf_error *err);
+
+/* listing.c: the load's files. Those that the loader queues have the fate HF_FATE_REFUSED. */
+hf_status hf_forecast_listing(hf_forecast *forecast, hf_error *err);
+/* fitness.c: holds each file to the release and the schema. */
+hf_status hf_forecast_fitness(hf_forecast *forecast, hf_error *err);
+/* store_files.c: a part of that, for a file that was taken from a table. */
+hf_status hf_forecast_store_file(hf_forecast *forecast, const hf_load_file *file, hf_error *err);
+/* regions.c: the split keys, and each file's pieces. */
+hf_status hf_forecast_regions(hf_forecast *forecast, hf_error *err);
+/* access.c: holds each queued file to the acting user. */
+hf_status hf_forecast_access(hf_forecast *forecast, hf_error *err);
+/* rounds.c: the fates. */
+hf_status hf_forecast_rounds(hf_forecast *forecast, hf_error *err);
+/* contests.c: what the cells do to each other, and to those of the table. */
+hf_status hf_forecast_contests(hf_forecast *forecast, hf_error *err);
+
+/* A finding on a file of the load, where `forecast` is in scope. */
+#define HF_ABOUT(file, id, ...) HF_FOUND(forecast->verifier, id, (file)->summary->path, __VA_ARGS__)
+
+/* Whether the loader cannot make the bloom filters of this file's halves. */
+bool hf_forecast_lacks_prefix(const hf_forecast *forecast, const hf_load_file *file);
+
+/* Makes the file stop the load there, unless it does so sooner. `cause` may be NULL. */
+void hf_forecast_obstruct(hf_forecast *forecast, hf_load_file *file, hf_obstacle obstacle,
+                          const hf_finding *cause);
+/* Makes the outcome unknown, unless the load fails anyway. */
+void hf_forecast_provided(hf_forecast *forecast, const char *proviso);
+
+/* Whether the acting user has a set of hf_access. An owner is held to the mode, even root. */
+hf_status hf_node_allows(bool *allowed, hf_verifier *verifier, const hf_node *node, int access,
+                         hf_error *err);
+/* Whether the node is one that the loader's reports never mention: _SUCCESS, or a .crc file. */
+bool hf_node_is_bookkeeping(const hf_node *node);
+/* Whether it lies in a directory of this name, at any depth below `top`. */
+bool hf_node_lies_under(const hf_node *node, const hf_node *top, const char *name);
+
+/*
+ * fixes.c: gives a command to the report's findings from number `first` on, all about `top`. The
+ * forecast may be NULL.
+ */
+void hf_prescribe(hf_verifier *verifier, const hf_node *top, size_t first,
+                  const hf_forecast *forecast);
+/* The command that verifies the directory that was meant. */
+void hf_prescribe_path(hf_verifier *verifier, hf_finding *finding, const char *path);
+
+#endif

@@ -1,0 +1,15 @@
+/* What a table shows of files that were meant to be loaded into it. */
+#ifndef HF_OPS_VERIFY_LOADED_LOADED_CELLS_H
+#define HF_OPS_VERIFY_LOADED_LOADED_CELLS_H
+
+#include "core/ops/verify/state/report.h"
+
+/*
+ * Looks up every readable cell of the checked files in the table. It adds to report->arrivals, and
+ * makes the findings loaded.*, which borrow the files' paths.
+ */
+hf_status hf_check_arrivals(hf_report *report, hf_context *context, const hf_dataset *table,
+                            hf_file_summary *const *files, size_t count, int64_t now,
+                            hf_error *err);
+
+#endif

@@ -1,0 +1,26 @@
+/* One file of a dataset as a cursor. */
+#ifndef HF_VIEW_FILE_ROWS_H
+#define HF_VIEW_FILE_ROWS_H
+
+#include "core/view/inputs.h"
+#include "core/view/read_counts.h"
+
+/*
+ * The input's rows for a merge, with the sequence ids that a store gives them. For a Get or Scan,
+ * nothing if HBase would pass over the file. A Get may get only the columns that it
+ * needs. The query is borrowed, and the tally may be NULL.
+ */
+hf_status hf_file_rows(hf_cursor **out, const hf_dataset *dataset, const hf_input *input,
+                       const hf_query *query, hf_read_tally *tally, hf_error *err);
+
+/*
+ * What makes HBase pass over the file for a Get or Scan: "time range", "bloom filter",
+ * HF_SKIPPED_AS_HISTORICAL or NULL.
+ */
+hf_status hf_file_skipped_by(const char **reason, const hf_dataset *dataset,
+                             const hf_store_file *file, const hf_query *query, hf_error *err);
+
+/* How many of these sorted cells have a row before this one. */
+size_t hf_cells_before(const hf_cell *cells, size_t count, hf_bytes row);
+
+#endif

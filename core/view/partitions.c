@@ -1,0 +1,153 @@
+#include "core/view/partitions.h"
+
+#include "core/hfile/read/seek.h"
+#include "core/view/inputs.h"
+
+/* All in decoded bytes. A stretch is what lies between two marks of one file. */
+#define STRETCH (128 * HF_KIB)
+#define SMALLEST_PART HF_MIB
+#define LARGEST_PART (8 * HF_MIB)
+#define STRETCHES_PER_PART 4
+
+typedef struct {
+    hf_bytes row;
+    int64_t passed;  /* the stretch that ends here */
+    int64_t overlap; /* a file's stretch where it starts, and minus that where it ends */
+} mark;
+
+typedef struct {
+    const hf_dataset *dataset;
+    hf_part_taker *take;
+    void *state;
+    hf_input_list inputs;
+    HF_ARRAY(mark) marks;
+    hf_row_list file_rows;
+    hf_arena arena;
+} cutting;
+
+static bool lies_inside(hf_row_range rows, hf_bytes row)
+{
+    return hf_bytes_compare(row, rows.start) > 0 && hf_row_range_holds(rows, HF_ORDER_CELL, row);
+}
+
+/* A narrow range of a large file is not worth reading its whole index for. */
+static hf_status read_index(int64_t *stretch, cutting *work, const hf_input *input,
+                            const hf_reader *reader, hf_error *err)
+{
+    const hf_store_file *file = input->origin.file;
+    uint64_t expansion = HF_MAX(file->plain_size / HF_MAX(file->size, 1), 1);
+    hf_extent extent;
+    hf_read_scratch scratch = {0};
+    hf_status status = hf_reader_locate(&extent, reader, input->rows, &scratch, err);
+    hf_read_scratch_release(&scratch);
+    HF_TRY(status);
+    *stretch = (int64_t)((extent.end - extent.start) * expansion);
+    if (*stretch <= (int64_t)SMALLEST_PART)
+        return HF_OK;
+    HF_TRY(hf_reader_cut_rows(&work->file_rows, reader, STRETCH / expansion, &work->arena, err));
+    *stretch = (int64_t)(file->plain_size / (work->file_rows.count + 1));
+    return HF_OK;
+}
+
+static hf_status mark_file(cutting *work, const hf_input *input, hf_error *err)
+{
+    const hf_store_file *file = input->origin.file;
+    int64_t stretch = (int64_t)file->plain_size;
+    work->file_rows.count = 0;
+    if (file->plain_size > SMALLEST_PART) {
+        const hf_reader *reader;
+        HF_TRY(hf_dataset_borrow_reader(&reader, work->dataset, file->target, err));
+        hf_status status = read_index(&stretch, work, input, reader, err);
+        hf_dataset_return_reader(work->dataset, reader);
+        HF_TRY(status);
+    }
+    HF_TRY(HF_ARRAY_PUSH(&work->marks, ((mark){input->first_row, 0, stretch}), err));
+    for (size_t i = 0; i < work->file_rows.count; i++) {
+        mark inner = {work->file_rows.items[i], stretch, 0};
+        if (lies_inside(input->rows, inner.row))
+            HF_TRY(HF_ARRAY_PUSH(&work->marks, inner, err));
+    }
+    return HF_ARRAY_PUSH(&work->marks, ((mark){file->last_row, stretch, -stretch}), err);
+}
+
+static int compare_marks(const void *a, const void *b)
+{
+    const mark *left = a;
+    const mark *right = b;
+    int order = hf_bytes_compare(left->row, right->row);
+    return order != 0 ? order : (left->overlap < right->overlap) - (left->overlap > right->overlap);
+}
+
+static hf_status mark_files(cutting *work, const hf_selection *selection, hf_error *err)
+{
+    work->inputs.count = work->marks.count = 0;
+    hf_arena_reset(&work->arena);
+    HF_TRY(hf_choose_inputs(&work->inputs, work->dataset, selection, err));
+    for (size_t i = 0; i < work->inputs.count; i++) {
+        if (work->inputs.items[i].origin.file)
+            HF_TRY(mark_file(work, &work->inputs.items[i], err));
+    }
+    HF_ARRAY_SORT(&work->marks, compare_marks);
+    return HF_OK;
+}
+
+/* Where very many files overlap, each part would hold a block of each, and gain nothing by it. */
+static bool is_worth_a_cut(int64_t passed, int64_t overlap)
+{
+    int64_t wanted = HF_MIN(STRETCHES_PER_PART * overlap, (int64_t)LARGEST_PART);
+    return overlap <= (int64_t)LARGEST_PART && passed >= HF_MAX(wanted, (int64_t)SMALLEST_PART);
+}
+
+static hf_status cut_region(cutting *work, hf_selection selection, hf_row_range rest, hf_error *err)
+{
+    selection.rows = rest;
+    hf_status status = mark_files(work, &selection, err);
+    /* With a damaged index, the rows are read in one piece, which may not need it. */
+    if (status < 0)
+        return hf_is_data_fault(status) ? work->take(rest, work->state, err) : status;
+    int64_t passed = 0;
+    int64_t overlap = 0;
+    /* Each part seeks in every run of a log's cells, as it does in a file. */
+    for (size_t i = 0; i < work->dataset->extras.count; i++)
+        overlap += work->dataset->extras.items[i].spilled ? (int64_t)STRETCH : 0;
+    for (size_t i = 0; i + 1 < work->marks.count; i++) {
+        const mark *at = &work->marks.items[i];
+        passed += at->passed;
+        overlap += at->overlap;
+        if (!is_worth_a_cut(passed, overlap) || !lies_inside(rest, at->row))
+            continue;
+        HF_TRY(work->take((hf_row_range){rest.start, at->row}, work->state, err));
+        rest.start = at->row;
+        passed = 0;
+    }
+    return work->take(rest, work->state, err);
+}
+
+/* Region by region, so that the first rows of a large table do not wait for all of its indexes. */
+static hf_status cut_regions(cutting *work, const hf_selection *selection, hf_error *err)
+{
+    const hf_dataset *dataset = work->dataset;
+    hf_row_range rest = selection->rows;
+    for (size_t i = hf_dataset_region_from(dataset, rest.start); i < dataset->regions.count; i++) {
+        hf_bytes end = dataset->regions.items[i].rows.stop;
+        if (!lies_inside(rest, end))
+            break;
+        HF_TRY(cut_region(work, *selection, (hf_row_range){rest.start, end}, err));
+        rest.start = end;
+    }
+    return cut_region(work, *selection, rest, err);
+}
+
+hf_status hf_dataset_each_part(const hf_dataset *dataset, const hf_selection *selection,
+                               hf_part_taker *take, void *state, hf_error *err)
+{
+    if (dataset->order != HF_ORDER_CELL || selection->one_row)
+        return take(selection->rows, state, err);
+    cutting work = {.dataset = dataset, .take = take, .state = state};
+    hf_status status = cut_regions(&work, selection, err);
+    free(work.inputs.items);
+    free(work.marks.items);
+    free(work.file_rows.items);
+    hf_arena_release(&work.arena);
+    return status;
+}
