@@ -32,7 +32,7 @@ hf_status read_destination(struct destination *to, struct invocation *call, cons
 /* Fails if writing would replace this input, or something in it. */
 hf_status spare_input(const struct destination *to, const char *input, hf_error *err);
 
-/* For a caller that runs the lanes itself. The destination must outlive the staging. */
+/* For a caller that runs the region writers itself. The destination must outlive the staging. */
 hf_staging_plan destination_plan(struct destination *to);
 hf_status commit_staging(struct written *result, const struct destination *to, hf_staging *staging,
                          hf_error *err);

@@ -32,7 +32,7 @@ static hf_status read_loader_options(hf_loader_options *loader, struct invocatio
         if (status == HF_END && meant)
             warn(call, "HBase's loader has no option %s; did you mean %s?", key, meant);
         else if (status == HF_END)
-            note(call, "%s has no bearing on the forecast", key);
+            note(call, "%s has no bearing on the prediction", key);
     }
     return HF_OK;
 }

@@ -66,13 +66,13 @@ hf_status read_query(hf_query *query, uint64_t *limit, struct invocation *call, 
     return read_selection(&query->selection, limit, call, err);
 }
 
-static hf_status read_question(struct question *question, struct invocation *call, hf_error *err)
+static hf_status read_request(struct request *request, struct invocation *call, hf_error *err)
 {
-    HF_TRY(read_query(&question->query, &question->cell_limit, call, err));
-    HF_TRY(option_number(&question->row_limit, call, "limit-rows", 0, INT64_MAX, err));
+    HF_TRY(read_query(&request->query, &request->cell_limit, call, err));
+    HF_TRY(option_number(&request->row_limit, call, "limit-rows", 0, INT64_MAX, err));
     if (call->arg_count > 1)
-        HF_TRY(read_row_arguments(&question->query.selection, call, err));
-    return read_cell_style(&question->style, call, HF_FORMAT_TABLE, err);
+        HF_TRY(read_row_arguments(&request->query.selection, call, err));
+    return read_cell_style(&request->style, call, HF_FORMAT_TABLE, err);
 }
 
 /* Edits may have come along from other data. */
@@ -104,16 +104,16 @@ static hf_status check_families(const hf_selection *selection, const hf_schema *
     return HF_OK;
 }
 
-hf_status open_question(struct question *question, struct invocation *call, hf_error *err)
+hf_status open_query(struct request *request, struct invocation *call, hf_error *err)
 {
-    *question = (struct question){.row_limit = NO_LIMIT};
-    HF_TRY(read_question(question, call, err));
-    const hf_selection *selection = &question->query.selection;
+    *request = (struct request){.row_limit = NO_LIMIT};
+    HF_TRY(read_request(request, call, err));
+    const hf_selection *selection = &request->query.selection;
     hf_dataset_options how = {.rows = selection->rows,
                               .logs = {HF_LOGS_IF_ANY, .selection = selection}};
-    HF_TRY(open_dataset(&question->dataset, call, 0, &how, err));
-    const hf_dataset *dataset = question->dataset;
-    question->style.raw_keys = dataset->order == HF_ORDER_RAW;
+    HF_TRY(open_dataset(&request->dataset, call, 0, &how, err));
+    const hf_dataset *dataset = request->dataset;
+    request->style.raw_keys = dataset->order == HF_ORDER_RAW;
     bool is_table =
         hf_layout_has_stores(dataset->layout) || (call->workspace && !call->workspace->path);
     if (is_table && dataset->schema)
@@ -122,14 +122,14 @@ hf_status open_question(struct question *question, struct invocation *call, hf_e
 }
 
 struct answering {
-    struct question question;
+    struct request request;
     struct cell_printer *printer;
     hf_held_cell last_row;
 };
 
 static hf_status format_cells(hf_buffer *out, const hf_batch *batch, void *owner, hf_error *err)
 {
-    return hf_format_batch(out, &((const struct answering *)owner)->question.style, batch, err);
+    return hf_format_batch(out, &((const struct answering *)owner)->request.style, batch, err);
 }
 
 static hf_status emit_cells(hf_bytes text, uint64_t count, void *owner, hf_error *err)
@@ -144,7 +144,7 @@ static hf_status cut_at_row_limit(hf_batch *batch, void *state, hf_error *err)
     for (size_t i = 0; i < batch->count; before = &batch->cells[i++].key) {
         if (before && hf_bytes_equal(before->row, batch->cells[i].key.row))
             continue;
-        if (work->question.row_limit-- == 0) {
+        if (work->request.row_limit-- == 0) {
             batch->count = i;
             return HF_END;
         }
@@ -155,12 +155,12 @@ static hf_status cut_at_row_limit(hf_batch *batch, void *state, hf_error *err)
 /* One thread, so that nothing is read beyond the limit. */
 static hf_status print_up_to_limit(struct answering *work, bool by_region, hf_error *err)
 {
-    const struct question *question = &work->question;
+    const struct request *request = &work->request;
     hf_cursor *cursor;
-    HF_TRY((by_region ? hf_dataset_scan_by_region : hf_dataset_read)(&cursor, question->dataset,
-                                                                     &question->query, err));
+    HF_TRY((by_region ? hf_dataset_scan_by_region : hf_dataset_read)(&cursor, request->dataset,
+                                                                     &request->query, err));
     HF_TRY(hf_cursor_rewrite(&cursor, cursor, cut_at_row_limit, work, NULL, err));
-    HF_TRY(hf_cursor_limit(&cursor, cursor, question->cell_limit, err));
+    HF_TRY(hf_cursor_limit(&cursor, cursor, request->cell_limit, err));
     hf_status status = cell_printer_drain(work->printer, cursor, err);
     hf_cursor_free(cursor);
     return status;
@@ -169,12 +169,12 @@ static hf_status print_up_to_limit(struct answering *work, bool by_region, hf_er
 static hf_status answer(struct answering *work, struct invocation *call, hf_error *err)
 {
     static const hf_render_plan plan = {format_cells, emit_cells};
-    struct question *question = &work->question;
-    HF_TRY(open_question(question, call, err));
-    HF_TRY(cell_printer_create(&work->printer, call, &question->style, err));
-    bool by_region = hf_scan_runs_past_regions(question->dataset, &question->query.selection);
-    HF_TRY(!by_region && question->cell_limit == NO_LIMIT && question->row_limit == NO_LIMIT
-               ? hf_dataset_render(question->dataset, &question->query, &plan, work, err)
+    struct request *request = &work->request;
+    HF_TRY(open_query(request, call, err));
+    HF_TRY(cell_printer_create(&work->printer, call, &request->style, err));
+    bool by_region = hf_scan_runs_past_regions(request->dataset, &request->query.selection);
+    HF_TRY(!by_region && request->cell_limit == NO_LIMIT && request->row_limit == NO_LIMIT
+               ? hf_dataset_render(request->dataset, &request->query, &plan, work, err)
                : print_up_to_limit(work, by_region, err));
     return cell_printer_finish(work->printer, err);
 }
@@ -184,7 +184,7 @@ hf_status print_answer(struct invocation *call, hf_error *err)
     struct answering work = {0};
     hf_status status = answer(&work, call, err);
     cell_printer_free(work.printer);
-    hf_dataset_free(work.question.dataset);
+    hf_dataset_free(work.request.dataset);
     hf_held_release(&work.last_row);
     return status;
 }

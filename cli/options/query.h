@@ -1,4 +1,4 @@
-/* What `get`, `scan` and `versions` share: a question as options put it, and the data to ask. */
+/* What `get`, `scan` and `versions` share: a query as options put it, and the data to ask. */
 #ifndef CLI_OPTIONS_QUERY_H
 #define CLI_OPTIONS_QUERY_H
 
@@ -14,7 +14,7 @@ extern const struct option_spec raw_options[];
 /* The selection, --limit, --versions, --now and --raw, as a Get or Scan. */
 hf_status read_query(hf_query *query, uint64_t *limit, struct invocation *call, hf_error *err);
 
-struct question {
+struct request {
     hf_query query;
     uint64_t cell_limit, row_limit; /* or NO_LIMIT */
     hf_cell_style style;
@@ -25,7 +25,7 @@ struct question {
  * Reads the options and the arguments PATH [ROW [COLUMN...]], and opens the dataset, which the
  * caller frees even after a failure.
  */
-hf_status open_question(struct question *question, struct invocation *call, hf_error *err);
+hf_status open_query(struct request *request, struct invocation *call, hf_error *err);
 /* Runs `get` or `scan`. */
 hf_status print_answer(struct invocation *call, hf_error *err);
 

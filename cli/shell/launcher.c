@@ -45,7 +45,7 @@ static hf_status run_shell(struct invocation *call, hf_error *err)
 
     HF_TRY(adopt_options(shell, call, err));
     if (call->arg_count > has_script)
-        HF_TRY(open_place(call, call->args[0], err));
+        HF_TRY(shell_open_path(call, call->args[0], err));
     if (has_commands)
         return run_commands(call, err);
     if (!shell->interactive)

@@ -120,13 +120,14 @@ static void describe_and_count(hf_change *change, hf_differ *self)
     if (a && b) {
         one.parts = change->parts = hf_differing_parts(a, b, self->ignored);
         if (change->parts & HF_PART_VALUE)
-            one.value_kinds = change->value_kinds = hf_value_kinds(a->value, b->value);
+            one.value_representations = change->value_representations =
+                hf_value_representations(a->value, b->value);
         if (change->parts & HF_PART_TIMESTAMP)
-            one.timestamp_kinds = change->timestamp_kinds =
-                hf_timestamp_kinds(a->key.timestamp, b->key.timestamp);
-        unsigned explained = (one.value_kinds.a ? HF_PART_VALUE : 0u) |
-                             (one.timestamp_kinds.a ? HF_PART_TIMESTAMP : 0u);
-        one.kinds_alone = explained == change->parts;
+            one.timestamp_representations = change->timestamp_representations =
+                hf_timestamp_representations(a->key.timestamp, b->key.timestamp);
+        unsigned explained = (one.value_representations.a ? HF_PART_VALUE : 0u) |
+                             (one.timestamp_representations.a ? HF_PART_TIMESTAMP : 0u);
+        one.representation_only = explained == change->parts;
     }
     hf_diff_totals_add(&self->totals, &one);
 }
@@ -164,11 +165,11 @@ void hf_diff_totals_add(hf_diff_totals *totals, const hf_diff_totals *more)
     totals->removed += more->removed;
     totals->changed += more->changed;
     totals->parts |= more->parts;
-    totals->kinds_alone += more->kinds_alone;
-    if (!totals->value_kinds.a)
-        totals->value_kinds = more->value_kinds;
-    if (!totals->timestamp_kinds.a)
-        totals->timestamp_kinds = more->timestamp_kinds;
+    totals->representation_only += more->representation_only;
+    if (!totals->value_representations.a)
+        totals->value_representations = more->value_representations;
+    if (!totals->timestamp_representations.a)
+        totals->timestamp_representations = more->timestamp_representations;
 }
 
 hf_status hf_differ_create(hf_differ **out, hf_cursor *a, hf_cursor *b, hf_order order,

@@ -23,14 +23,15 @@ typedef struct {
     const hf_cell *a, *b; /* without `a` the cell was added; without `b`, removed */
     unsigned parts;       /* with both: those that differ */
     bool padded;          /* as in a batch */
-    hf_kinds value_kinds, timestamp_kinds;
+    hf_representations value_representations, timestamp_representations;
 } hf_change;
 
 typedef struct {
     uint64_t same, added, removed, changed;
-    unsigned parts;       /* those that differ in any changed cell */
-    uint64_t kinds_alone; /* changed cells that only store the same thing in another way */
-    hf_kinds value_kinds, timestamp_kinds; /* the first of each that was met */
+    unsigned parts;               /* those that differ in any changed cell */
+    uint64_t representation_only; /* changed cells that only store the same thing in another way */
+    hf_representations value_representations,
+        timestamp_representations; /* the first of each that was met */
 } hf_diff_totals;
 
 static inline uint64_t hf_diff_count(const hf_diff_totals *totals)

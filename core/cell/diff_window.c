@@ -81,8 +81,8 @@ static bool last_two_are_akin(const hf_diff_window *window, unsigned ignored)
     if (window->sides[0].count != 1 || window->sides[1].count != 1)
         return false;
     const hf_cell *a = window->sides[0].items[0], *b = window->sides[1].items[0];
-    return (ignored & HF_PART_VALUE) || hf_value_kinds(a->value, b->value).a ||
-           hf_timestamp_kinds(a->key.timestamp, b->key.timestamp).a;
+    return (ignored & HF_PART_VALUE) || hf_value_representations(a->value, b->value).a ||
+           hf_timestamp_representations(a->key.timestamp, b->key.timestamp).a;
 }
 
 static int compare_changes(const void *left, const void *right)

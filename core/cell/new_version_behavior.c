@@ -138,18 +138,18 @@ static void clear(hf_timeline *line)
     line->count = line->capacity = 0;
 }
 
-void hf_history_begin_row(hf_history *history)
+void hf_version_history_begin_row(hf_version_history *history)
 {
     clear(&history->row);
 }
 
-void hf_history_begin_column(hf_history *history)
+void hf_version_history_begin_column(hf_version_history *history)
 {
     clear(&history->column);
 }
 
 /* A column starts from its row's markers. The row's own tallies hold no ids. */
-static bool prepare(hf_history *history)
+static bool prepare(hf_version_history *history)
 {
     hf_timeline *row = &history->row;
     hf_timeline *column = &history->column;
@@ -173,7 +173,8 @@ static bool prepare(hf_history *history)
     return true;
 }
 
-hf_status hf_history_add_marker(hf_history *history, hf_marker marker, hf_error *err)
+hf_status hf_version_history_add_marker(hf_version_history *history, hf_marker marker,
+                                        hf_error *err)
 {
     marker.seqid = HF_MIN(marker.seqid, HF_NO_SEQID - 1);
     bool added = prepare(history) && add_to_timeline(&history->column, marker) &&
@@ -182,7 +183,7 @@ hf_status hf_history_add_marker(hf_history *history, hf_marker marker, hf_error 
 }
 
 /* If a marker of the span removes just this version, the earliest for it, with whatever labels. */
-static const hf_marker *version_marker_for(const span *in, const hf_history_put *put)
+static const hf_marker *version_marker_for(const span *in, const hf_version_history_put *put)
 {
     const hf_marker *earliest = NULL;
     bool removes = false;
@@ -197,7 +198,7 @@ static const hf_marker *version_marker_for(const span *in, const hf_history_put 
 }
 
 /* Counts the Put at each moment of its life, until one at which the column is full already. */
-static hf_status count_put(bool *pushed_out, span *in, const hf_history_put *put,
+static hf_status count_put(bool *pushed_out, span *in, const hf_version_history_put *put,
                            uint64_t removed_at, hf_arena *arena, hf_error *err)
 {
     size_t i = count_reaching(in->tallies, in->tally_count, sizeof(tally), put->seqid);
@@ -219,10 +220,10 @@ static hf_status count_put(bool *pushed_out, span *in, const hf_history_put *put
     return HF_OK;
 }
 
-hf_status hf_history_add_put(hf_history_fate *fate, hf_history *history, const hf_history_put *put,
-                             hf_error *err)
+hf_status hf_version_history_add_put(hf_version_history_fate *fate, hf_version_history *history,
+                                     const hf_version_history_put *put, hf_error *err)
 {
-    *fate = (hf_history_fate){0};
+    *fate = (hf_version_history_fate){0};
     if (!prepare(history))
         return hf_fail_memory(err);
     hf_timeline *line = &history->column;
@@ -241,7 +242,7 @@ hf_status hf_history_add_put(hf_history_fate *fate, hf_history *history, const h
     return HF_OK;
 }
 
-void hf_history_release(hf_history *history)
+void hf_version_history_release(hf_version_history *history)
 {
     hf_arena_release(&history->row.arena);
     hf_arena_release(&history->column.arena);

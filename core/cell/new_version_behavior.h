@@ -21,11 +21,12 @@ typedef struct {
 /* {0} is empty. */
 typedef struct {
     hf_timeline row, column;
-} hf_history;
+} hf_version_history;
 
-void hf_history_begin_row(hf_history *history);
-void hf_history_begin_column(hf_history *history);
-hf_status hf_history_add_marker(hf_history *history, hf_marker marker, hf_error *err);
+void hf_version_history_begin_row(hf_version_history *history);
+void hf_version_history_begin_column(hf_version_history *history);
+hf_status hf_version_history_add_marker(hf_version_history *history, hf_marker marker,
+                                        hf_error *err);
 
 typedef struct {
     int64_t timestamp;
@@ -33,15 +34,15 @@ typedef struct {
     uint64_t overwritten_at; /* the id of the column's first Put at this time, or HF_NO_SEQID */
     uint32_t max_versions;
     uint64_t labels;
-} hf_history_put;
+} hf_version_history_put;
 
 typedef struct {
     const hf_marker *marker; /* the one that removed it, until the next call; or NULL */
     bool pushed_out;
-} hf_history_fate;
+} hf_version_history_fate;
 
-hf_status hf_history_add_put(hf_history_fate *fate, hf_history *history, const hf_history_put *put,
-                             hf_error *err);
-void hf_history_release(hf_history *history);
+hf_status hf_version_history_add_put(hf_version_history_fate *fate, hf_version_history *history,
+                                     const hf_version_history_put *put, hf_error *err);
+void hf_version_history_release(hf_version_history *history);
 
 #endif

@@ -7,10 +7,10 @@
 /* Static phrases such as "text" and "an 8-byte integer"; both NULL if the two really differ. */
 typedef struct {
     const char *a, *b;
-} hf_kinds;
+} hf_representations;
 
-hf_kinds hf_value_kinds(hf_bytes a, hf_bytes b);
-hf_kinds hf_timestamp_kinds(int64_t a, int64_t b);
+hf_representations hf_value_representations(hf_bytes a, hf_bytes b);
+hf_representations hf_timestamp_representations(int64_t a, int64_t b);
 /* "milliseconds", "an inverted compact date" and so on. */
 const char *hf_timestamp_kind_phrase(int64_t timestamp);
 

@@ -32,7 +32,7 @@ struct hf_judge {
     column_state column;
     bool row_has_markers;
     hf_masks masks;
-    hf_history history;
+    hf_version_history history;
 };
 
 int64_t hf_policy_cutoff(const hf_policy *policy, int64_t now)
@@ -102,12 +102,12 @@ static HF_ALWAYS_INLINE void advance(hf_judge *judge, const hf_key *before, cons
         begin_family(judge, key->family);
     if (new_row && judge->row_has_markers) {
         hf_masks_begin_row(&judge->masks);
-        hf_history_begin_row(&judge->history);
+        hf_version_history_begin_row(&judge->history);
         judge->row_has_markers = false;
     }
     hf_masks_begin_column(&judge->masks);
     if (judge->history.column.spans)
-        hf_history_begin_column(&judge->history);
+        hf_version_history_begin_column(&judge->history);
     const hf_selection *selection = &judge->query.selection;
     judge->column = (column_state){.selected = selection->column_count == 0 ||
                                                hf_selection_has_column(selection, key)};
@@ -160,8 +160,9 @@ static hf_status track_marker(hf_judge *judge, const hf_cell *cell, uint32_t sou
     hf_marker marker = hf_marker_of(cell, source);
     judge->column.has_markers = true;
     judge->row_has_markers |= hf_type_is_family_marker(marker.type);
-    return judge->family.by_write_order ? hf_history_add_marker(&judge->history, marker, err)
-                                        : hf_masks_add(&judge->masks, marker, err);
+    return judge->family.by_write_order
+               ? hf_version_history_add_marker(&judge->history, marker, err)
+               : hf_masks_add(&judge->masks, marker, err);
 }
 
 static hf_status judge_marker(hf_verdict *verdict, hf_judge *judge, const hf_cell *cell,
@@ -199,11 +200,11 @@ static hf_status judge_by_write_order(hf_verdict *verdict, hf_judge *judge, cons
     bool is_duplicate = first->type != 0 && first->timestamp == cell->key.timestamp;
     if (!is_duplicate)
         *first = (hf_marker){cell->key.timestamp, cell->seqid, source, .type = HF_TYPE_PUT};
-    hf_history_put put = {cell->key.timestamp, cell->seqid,
-                          is_duplicate ? first->seqid : HF_NO_SEQID, judge->family.policy.versions,
-                          hf_labels_of(cell)};
-    hf_history_fate fate;
-    HF_TRY(hf_history_add_put(&fate, &judge->history, &put, err));
+    hf_version_history_put put = {cell->key.timestamp, cell->seqid,
+                                  is_duplicate ? first->seqid : HF_NO_SEQID,
+                                  judge->family.policy.versions, hf_labels_of(cell)};
+    hf_version_history_fate fate;
+    HF_TRY(hf_version_history_add_put(&fate, &judge->history, &put, err));
     if (fate.marker)
         *verdict = masked_by(fate.marker);
     else if (is_duplicate)
@@ -347,7 +348,7 @@ void hf_judge_free(hf_judge *judge)
         return;
     hf_held_release(&judge->last);
     hf_masks_release(&judge->masks);
-    hf_history_release(&judge->history);
+    hf_version_history_release(&judge->history);
     free(judge);
 }
 

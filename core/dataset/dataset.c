@@ -158,7 +158,7 @@ static hf_status build(hf_builder *builder, const char *path, hf_error *err)
     if (dataset->layout == HF_LAYOUT_TABLE)
         HF_TRY(hf_check_top_unchanged(dataset, err));
     HF_TRY(hf_expect_archiving(builder, err));
-    HF_TRY(hf_survey_files(builder, err));
+    HF_TRY(hf_rank_files(builder, err));
     HF_TRY(hf_check_references(builder, err));
     HF_TRY(hf_add_unflushed(builder, err));
     return hf_arena_check(builder->arena, err);

@@ -150,7 +150,7 @@ const hf_finding_kind hf_finding_kinds[] = {
      "It loads. When the region next opens, it drops those files with all that they hold.",
      "Rewrite the file, which drops the claim.", PLAIN},
     {"load.option_ignored", W, W, "this release's loader does not read an option",
-     "It goes on without the option, and without a word. So does the forecast.",
+     "It goes on without the option, and without a word. So does the prediction.",
      "Drop the option, and fix the findings that it was meant for.", NULL},
     {"load.creates_table", N, N, "the loader will create the table",
      "It gets one version, no TTL, and a region for each group of overlapping files. A mistyped "

@@ -68,7 +68,7 @@ hf_status hf_runs_begin(hf_runs *runs, hf_error *err)
     if (!runs->open)
         HF_TRY(hf_scratch_file_open(&runs->descriptor, err));
     runs->open = true;
-    return HF_ARRAY_PUSH(&runs->list, ((hf_run){runs->file_size, runs->file_size, 0}), err);
+    return HF_ARRAY_PUSH(&runs->list, ((hf_sorted_run){runs->file_size, runs->file_size, 0}), err);
 }
 
 static hf_status write_stored(const hf_runs *runs, hf_bytes stored, hf_error *err)
@@ -87,7 +87,7 @@ static hf_status write_encrypted(const hf_runs *runs, hf_bytes packed, hf_error 
     return HF_OK;
 }
 
-static hf_status extend_run(hf_runs *runs, hf_run *run, hf_bytes packed, hf_error *err)
+static hf_status extend_run(hf_runs *runs, hf_sorted_run *run, hf_bytes packed, hf_error *err)
 {
     for (size_t at = 0; at < packed.len; at += BLOCK_HEADER + hf_load_be32(packed.ptr + at)) {
         size_t both = (size_t)hf_load_be32(packed.ptr + at) + hf_load_be32(packed.ptr + at + 4);
@@ -110,7 +110,7 @@ hf_status hf_runs_write(hf_runs *runs, hf_bytes packed, hf_error *err)
 
 struct run_reader {
     const hf_runs *runs;
-    hf_run unread;
+    hf_sorted_run unread;
     hf_buffer packed, records;
 };
 
@@ -229,7 +229,7 @@ static hf_status open_group(hf_cursor **out, struct group group, hf_error *err)
 }
 
 /* Buffers grow by doubling, so they may take twice what they hold. */
-static size_t reader_memory(const hf_run *run)
+static size_t reader_memory(const hf_sorted_run *run)
 {
     return 2 * (run->largest_block + READER_OVERHEAD);
 }
@@ -246,8 +246,8 @@ static struct group group_from(const hf_runs *runs, size_t first, size_t budget)
     return group;
 }
 
-static hf_status copy_to_run(hf_runs *runs, hf_run *run, hf_cursor *cells, hf_buffer *records,
-                             hf_buffer *packed, hf_error *err)
+static hf_status copy_to_run(hf_runs *runs, hf_sorted_run *run, hf_cursor *cells,
+                             hf_buffer *records, hf_buffer *packed, hf_error *err)
 {
     for (hf_status status = HF_OK; status == HF_OK;) {
         const hf_cell *cell;
@@ -264,9 +264,10 @@ static hf_status copy_to_run(hf_runs *runs, hf_run *run, hf_cursor *cells, hf_bu
     return HF_OK;
 }
 
-static hf_status merge_group(hf_run *merged, hf_runs *runs, struct group group, hf_error *err)
+static hf_status merge_group(hf_sorted_run *merged, hf_runs *runs, struct group group,
+                             hf_error *err)
 {
-    *merged = (hf_run){runs->file_size, runs->file_size, 0};
+    *merged = (hf_sorted_run){runs->file_size, runs->file_size, 0};
     hf_cursor *cells;
     HF_TRY(open_group(&cells, group, err));
     hf_buffer records = {0}, packed = {0};
@@ -276,7 +277,7 @@ static hf_status merge_group(hf_run *merged, hf_runs *runs, struct group group, 
     hf_cursor_free(cells);
     /* A file system without holes only keeps the space longer. */
     for (size_t i = 0; i < group.count; i++) {
-        const hf_run *run = &runs->list.items[group.first + i];
+        const hf_sorted_run *run = &runs->list.items[group.first + i];
         fallocate(runs->descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)run->start,
                   (off_t)(run->end - run->start));
     }
@@ -290,7 +291,7 @@ hf_status hf_runs_reduce(hf_runs *runs, size_t budget, hf_error *err)
         size_t kept = 0;
         for (size_t first = 0; first < runs->list.count;) {
             struct group group = group_from(runs, first, budget);
-            hf_run merged = runs->list.items[first];
+            hf_sorted_run merged = runs->list.items[first];
             if (group.count > 1)
                 HF_TRY(merge_group(&merged, runs, group, err));
             runs->list.items[kept++] = merged;

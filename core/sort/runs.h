@@ -19,14 +19,14 @@ hf_status hf_run_unpack_block(hf_buffer *records, hf_bytes *packed, hf_error *er
 typedef struct {
     uint64_t start, end;
     size_t largest_block; /* stored and unpacked together */
-} hf_run;
+} hf_sorted_run;
 
 /* Start from {.context, .by}. */
 typedef struct {
     hf_context *context;
     hf_record_order by;
-    HF_ARRAY(hf_run) list;    /* in the order of their records' arrival */
-    HF_ARRAY(uint64_t) marks; /* the offsets of some blocks, ascending, for finding a row */
+    HF_ARRAY(hf_sorted_run) list; /* in the order of their records' arrival */
+    HF_ARRAY(uint64_t) marks;     /* the offsets of some blocks, ascending, for finding a row */
     bool open;
     int descriptor;
     hf_data_key key; /* of no length if the file is in the clear */

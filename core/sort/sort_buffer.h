@@ -27,30 +27,30 @@ typedef struct {
     size_t slabs_used; /* those beyond are empty, and kept for the next filling */
     size_t charged;    /* against the budget */
 
-    /* Set by hf_pile_divide. */
+    /* Set by hf_sort_buffer_divide. */
     size_t bucket_count;
     /* For each slab, where each bucket starts and the last one ends. NULL if the records came in
      * order: each slab is then a bucket. */
     uint32_t *bounds;
-} hf_pile;
+} hf_sort_buffer;
 
-/* Moves leading records onto the pile until it is full. An empty pile takes at least one. */
-hf_status hf_pile_add(hf_pile *pile, hf_bytes *records, hf_error *err);
+/* Moves leading records into the buffer until it is full. An empty buffer takes at least one. */
+hf_status hf_sort_buffer_add(hf_sort_buffer *buffer, hf_bytes *records, hf_error *err);
 /* Forms the buckets, on all threads. */
-hf_status hf_pile_divide(hf_pile *pile, hf_error *err);
-size_t hf_pile_bucket_size(const hf_pile *pile, size_t bucket);
+hf_status hf_sort_buffer_divide(hf_sort_buffer *buffer, hf_error *err);
+size_t hf_sort_buffer_bucket_size(const hf_sort_buffer *buffer, size_t bucket);
 /* The first record of this row, or of the next one that there is, lies here or one bucket on. */
-size_t hf_pile_bucket_before(const hf_pile *pile, hf_bytes row);
+size_t hf_sort_buffer_bucket_before(const hf_sort_buffer *buffer, hf_bytes row);
 
 /* One thread's room for sorting buckets; {0} at first, and free(items) at the end. */
 typedef HF_ARRAY(hf_sort_entry) hf_sort_space;
 
-/* A bucket's records in order; they lie in the pile or in `storage`. Safe on any thread. */
-hf_status hf_pile_sort_bucket(hf_bytes *sorted, const hf_pile *pile, size_t bucket,
-                              hf_buffer *storage, hf_sort_space *space, hf_error *err);
+/* A bucket's records in order; they lie in the buffer or in `storage`. Safe on any thread. */
+hf_status hf_sort_buffer_sort_bucket(hf_bytes *sorted, const hf_sort_buffer *buffer, size_t bucket,
+                                     hf_buffer *storage, hf_sort_space *space, hf_error *err);
 
-/* Empties the pile for another filling. */
-void hf_pile_clear(hf_pile *pile);
-void hf_pile_release(hf_pile *pile);
+/* Empties the buffer for another filling. */
+void hf_sort_buffer_clear(hf_sort_buffer *buffer);
+void hf_sort_buffer_release(hf_sort_buffer *buffer);
 
 #endif

@@ -1,4 +1,4 @@
-/* Forming a pile's buckets: survey the slabs, choose splitters from the sample, regroup. */
+/* Forming a buffer's buckets: survey the slabs, choose splitters from the sample, regroup. */
 #include "core/base/pipeline.h"
 #include "core/sort/sort_buffer.h"
 
@@ -6,7 +6,7 @@
 #define ENTRY_WEIGHT (2 * sizeof(hf_sort_entry))
 #define BUCKET_WEIGHT (640 * HF_KIB)
 #define SAMPLES_PER_BUCKET 16
-/* Bounds the table of bucket starts; the buckets of a larger pile grow instead. */
+/* Bounds the table of bucket starts; the buckets of a larger buffer grow instead. */
 #define MAX_BUCKETS 4096
 #define SEARCHES 8
 
@@ -24,7 +24,7 @@ struct splitter {
 };
 
 struct division {
-    hf_pile *pile;
+    hf_sort_buffer *buffer;
     size_t sample_weight;
     struct survey *surveys;
     hf_arena arena;
@@ -39,7 +39,7 @@ struct division {
 static hf_status survey_slab(size_t index, void *owner, hf_error *err)
 {
     const struct division *division = owner;
-    const hf_slab *slab = &division->pile->slabs.items[index];
+    const hf_slab *slab = &division->buffer->slabs.items[index];
     struct survey survey = {.ordered = true};
     /* Strides are uneven, or input with a period could hide most of its keys from the sample. */
     uint64_t random = index + 1;
@@ -48,7 +48,7 @@ static hf_status survey_slab(size_t index, void *owner, hf_error *err)
     for (size_t at = 0; at < slab->size && status == HF_OK;) {
         const uint8_t *record = slab->records + at;
         if (survey.ordered && survey.last)
-            survey.ordered = hf_record_compare(&division->pile->by, survey.last, record) <= 0;
+            survey.ordered = hf_record_compare(&division->buffer->by, survey.last, record) <= 0;
         survey.last = record;
         size_t size = hf_record_size(record);
         at += size;
@@ -65,11 +65,11 @@ static hf_status survey_slab(size_t index, void *owner, hf_error *err)
 
 static bool came_in_order(const struct division *division)
 {
-    const hf_pile *pile = division->pile;
-    for (size_t i = 0; i < pile->slabs_used; i++) {
+    const hf_sort_buffer *buffer = division->buffer;
+    for (size_t i = 0; i < buffer->slabs_used; i++) {
         if (!division->surveys[i].ordered ||
-            (i > 0 && hf_record_compare(&pile->by, division->surveys[i - 1].last,
-                                        pile->slabs.items[i].records) > 0))
+            (i > 0 && hf_record_compare(&buffer->by, division->surveys[i - 1].last,
+                                        buffer->slabs.items[i].records) > 0))
             return false;
     }
     return true;
@@ -77,12 +77,12 @@ static bool came_in_order(const struct division *division)
 
 static void add_splitter(struct division *division, const uint8_t *record)
 {
-    const hf_slab *slabs = division->pile->slabs.items;
+    const hf_slab *slabs = division->buffer->slabs.items;
     size_t slab = 0;
     while ((uintptr_t)record - (uintptr_t)slabs[slab].records >= slabs[slab].size)
         slab++;
     hf_cell cell;
-    hf_record_read(&cell, record, &division->pile->by.known);
+    hf_record_read(&cell, record, &division->buffer->by.known);
     hf_bytes copy =
         hf_arena_copy(&division->arena, hf_bytes_at(record, (size_t)(cell.value.ptr - record)));
     division->splitters[division->splitter_count++] =
@@ -91,9 +91,9 @@ static void add_splitter(struct division *division, const uint8_t *record)
 
 static hf_status choose_splitters(struct division *division, hf_error *err)
 {
-    const hf_pile *pile = division->pile;
+    const hf_sort_buffer *buffer = division->buffer;
     size_t count = 0;
-    for (size_t slab = 0; slab < pile->slabs_used; slab++)
+    for (size_t slab = 0; slab < buffer->slabs_used; slab++)
         count += division->surveys[slab].samples.count;
     size_t step = HF_MAX(SAMPLES_PER_BUCKET, count / MAX_BUCKETS + 1);
     hf_sort_entry *entries = hf_arena_array(&division->arena, 2 * count + 1, sizeof *entries);
@@ -103,11 +103,11 @@ static hf_status choose_splitters(struct division *division, hf_error *err)
         return hf_fail_memory(err);
 
     hf_sort_entry *next = entries;
-    for (size_t slab = 0; slab < pile->slabs_used; slab++) {
+    for (size_t slab = 0; slab < buffer->slabs_used; slab++) {
         for (size_t i = 0; i < division->surveys[slab].samples.count; i++)
             next++->record = division->surveys[slab].samples.items[i];
     }
-    hf_sort_entries(entries, entries + count, count, &pile->by);
+    hf_sort_entries(entries, entries + count, count, &buffer->by);
     for (size_t i = step; i < count; i += step) {
         if (entries[i].record != entries[i - step].record)
             add_splitter(division, entries[i].record);
@@ -120,7 +120,7 @@ static hf_status index_splitters(struct division *division, hf_error *err)
 {
     struct splitter *splitters = division->splitters;
     size_t count = division->splitter_count;
-    bool bytewise = hf_order_is_bytewise(division->pile->by.order);
+    bool bytewise = hf_order_is_bytewise(division->buffer->by.order);
     if (count > 0 && bytewise) {
         division->prefix = hf_record_row(splitters[0].record);
         division->prefix.len =
@@ -166,11 +166,11 @@ static inline uint64_t word_of(const struct division *division, const uint8_t *r
 /* For a record whose word equals that of splitter `low`: the rest of the keys must decide. */
 static size_t break_tie(const struct division *division, size_t slab, size_t offset, size_t low)
 {
-    const uint8_t *record = division->pile->slabs.items[slab].records + offset;
+    const uint8_t *record = division->buffer->slabs.items[slab].records + offset;
     for (size_t high = division->splitters[low].word_end; low < high;) {
         size_t middle = (low + high) / 2;
         const struct splitter *splitter = &division->splitters[middle];
-        int order = hf_record_compare(&division->pile->by, record, splitter->record);
+        int order = hf_record_compare(&division->buffer->by, record, splitter->record);
         bool earlier = slab != splitter->slab ? slab < splitter->slab : offset < splitter->offset;
         if (order < 0 || (order == 0 && earlier))
             high = middle;
@@ -189,9 +189,9 @@ struct regrouping {
 static hf_status classify(struct regrouping *room, uint32_t *sizes, const struct division *division,
                           size_t index, hf_error *err)
 {
-    const hf_slab *slab = &division->pile->slabs.items[index];
+    const hf_slab *slab = &division->buffer->slabs.items[index];
     const uint8_t *records = slab->records;
-    bool bytewise = hf_order_is_bytewise(division->pile->by.order);
+    bool bytewise = hf_order_is_bytewise(division->buffer->by.order);
     room->buckets.count = 0;
     for (size_t at = 0, end = slab->size; at < end;) {
         uint64_t words[SEARCHES] = {0};
@@ -230,9 +230,9 @@ static hf_status regroup_slab(void *job, void *scratch, void *owner, hf_error *e
     const struct division *division = owner;
     struct regrouping *room = scratch;
     size_t index = *(size_t *)job;
-    const hf_slab *slab = &division->pile->slabs.items[index];
-    size_t bucket_count = division->pile->bucket_count;
-    uint32_t *bounds = division->pile->bounds + index * (bucket_count + 1);
+    const hf_slab *slab = &division->buffer->slabs.items[index];
+    size_t bucket_count = division->buffer->bucket_count;
+    uint32_t *bounds = division->buffer->bounds + index * (bucket_count + 1);
     HF_TRY(classify(room, bounds + 1, division, index, err));
     for (size_t bucket = 0; bucket < bucket_count; bucket++)
         bounds[bucket + 1] += bounds[bucket];
@@ -265,25 +265,26 @@ static void release_regrouping(void *scratch)
 
 static hf_status regroup_slabs(struct division *division, hf_error *err)
 {
-    hf_pile *pile = division->pile;
-    pile->bucket_count = division->splitter_count + 1;
-    pile->bounds = calloc(pile->slabs_used * (pile->bucket_count + 1), sizeof *pile->bounds);
-    if (!pile->bounds)
+    hf_sort_buffer *buffer = division->buffer;
+    buffer->bucket_count = division->splitter_count + 1;
+    buffer->bounds =
+        calloc(buffer->slabs_used * (buffer->bucket_count + 1), sizeof *buffer->bounds);
+    if (!buffer->bounds)
         return hf_fail_memory(err);
     hf_pipeline_plan plan = {.job_size = sizeof(size_t),
                              .scratch_size = sizeof(struct regrouping),
                              .run = regroup_slab,
                              .release_scratch = release_regrouping,
-                             .max_bytes = pile->budget / 4 + 1};
+                             .max_bytes = buffer->budget / 4 + 1};
     hf_pipeline *pipeline;
-    HF_TRY(hf_pipeline_create(&pipeline, pile->context, &plan, division, err));
+    HF_TRY(hf_pipeline_create(&pipeline, buffer->context, &plan, division, err));
     hf_status status = HF_OK;
-    for (size_t slab = 0; slab < pile->slabs_used && status == HF_OK; slab++) {
+    for (size_t slab = 0; slab < buffer->slabs_used && status == HF_OK; slab++) {
         void *job;
         status = hf_pipeline_claim(&job, pipeline, err);
         if (status == HF_OK) {
             *(size_t *)job = slab;
-            hf_pipeline_submit(pipeline, pile->slabs.items[slab].size);
+            hf_pipeline_submit(pipeline, buffer->slabs.items[slab].size);
         }
     }
     if (status == HF_OK)
@@ -294,10 +295,10 @@ static hf_status regroup_slabs(struct division *division, hf_error *err)
 
 static hf_status divide(struct division *division, hf_error *err)
 {
-    hf_pile *pile = division->pile;
-    HF_TRY(hf_parallel_for(pile->context, pile->slabs_used, survey_slab, division, err));
+    hf_sort_buffer *buffer = division->buffer;
+    HF_TRY(hf_parallel_for(buffer->context, buffer->slabs_used, survey_slab, division, err));
     if (came_in_order(division)) {
-        pile->bucket_count = pile->slabs_used;
+        buffer->bucket_count = buffer->slabs_used;
         return HF_OK;
     }
     HF_TRY(choose_splitters(division, err));
@@ -305,18 +306,19 @@ static hf_status divide(struct division *division, hf_error *err)
     return regroup_slabs(division, err);
 }
 
-hf_status hf_pile_divide(hf_pile *pile, hf_error *err)
+hf_status hf_sort_buffer_divide(hf_sort_buffer *buffer, hf_error *err)
 {
-    if (pile->slabs_used == 0)
+    if (buffer->slabs_used == 0)
         return HF_OK;
     size_t bucket_weight =
-        HF_MAX(HF_MIN(BUCKET_WEIGHT, pile->budget / 16), pile->charged / MAX_BUCKETS);
-    struct division division = {.pile = pile, .sample_weight = bucket_weight / SAMPLES_PER_BUCKET};
-    division.surveys = calloc(pile->slabs_used, sizeof *division.surveys);
+        HF_MAX(HF_MIN(BUCKET_WEIGHT, buffer->budget / 16), buffer->charged / MAX_BUCKETS);
+    struct division division = {.buffer = buffer,
+                                .sample_weight = bucket_weight / SAMPLES_PER_BUCKET};
+    division.surveys = calloc(buffer->slabs_used, sizeof *division.surveys);
     if (!division.surveys)
         return hf_fail_memory(err);
     hf_status status = divide(&division, err);
-    for (size_t slab = 0; slab < pile->slabs_used; slab++)
+    for (size_t slab = 0; slab < buffer->slabs_used; slab++)
         free(division.surveys[slab].samples.items);
     free(division.surveys);
     hf_arena_release(&division.arena);

@@ -14,7 +14,7 @@
 #define KEPT_CAPACITY (4 * HF_MIB)
 
 struct hf_sorter {
-    hf_pile pile;
+    hf_sort_buffer buffer;
     hf_runs runs;
     hf_held_cell last_written; /* the greatest key of the last run */
 };
@@ -33,7 +33,7 @@ hf_status hf_sorter_create(hf_sorter **out, hf_context *context, hf_order order,
     if (!sorter)
         return hf_fail_memory(err);
     hf_record_order by = {order, known};
-    sorter->pile = (hf_pile){.context = context, .by = by, .budget = budget_of(context)};
+    sorter->buffer = (hf_sort_buffer){.context = context, .by = by, .budget = budget_of(context)};
     sorter->runs = (hf_runs){.context = context, .by = by};
     *out = sorter;
     return HF_OK;
@@ -45,9 +45,9 @@ struct bucket_job {
     hf_buffer storage, packed;
 };
 
-/* Takes a pile's buckets in order, while the threads sort those ahead. */
+/* Takes a buffer's buckets in order, while the threads sort those ahead. */
 struct bucket_reader {
-    const hf_pile *pile;
+    const hf_sort_buffer *buffer;
     bool pack;
     hf_pipeline *pipeline;
     size_t submitted, end;
@@ -58,8 +58,8 @@ static hf_status sort_bucket(void *data, void *scratch, void *owner, hf_error *e
 {
     struct bucket_job *job = data;
     const struct bucket_reader *reader = owner;
-    HF_TRY(
-        hf_pile_sort_bucket(&job->sorted, reader->pile, job->bucket, &job->storage, scratch, err));
+    HF_TRY(hf_sort_buffer_sort_bucket(&job->sorted, reader->buffer, job->bucket, &job->storage,
+                                      scratch, err));
     job->packed.len = 0;
     return reader->pack ? hf_run_pack(&job->packed, job->sorted, err) : HF_OK;
 }
@@ -83,24 +83,24 @@ static void free_reader(void *state)
     free(reader);
 }
 
-static hf_status open_reader(struct bucket_reader **out, const hf_pile *pile, hf_row_range rows,
-                             bool pack, hf_error *err)
+static hf_status open_reader(struct bucket_reader **out, const hf_sort_buffer *buffer,
+                             hf_row_range rows, bool pack, hf_error *err)
 {
     struct bucket_reader *reader = calloc(1, sizeof *reader);
     if (!reader)
         return hf_fail_memory(err);
-    *reader = (struct bucket_reader){.pile = pile, .pack = pack, .end = pile->bucket_count};
+    *reader = (struct bucket_reader){.buffer = buffer, .pack = pack, .end = buffer->bucket_count};
     if (rows.start.len)
-        reader->submitted = hf_pile_bucket_before(pile, rows.start);
+        reader->submitted = hf_sort_buffer_bucket_before(buffer, rows.start);
     if (rows.stop.len)
-        reader->end = HF_MIN(reader->end, hf_pile_bucket_before(pile, rows.stop) + 2);
+        reader->end = HF_MIN(reader->end, hf_sort_buffer_bucket_before(buffer, rows.stop) + 2);
     hf_pipeline_plan plan = {.job_size = sizeof(struct bucket_job),
                              .scratch_size = sizeof(hf_sort_space),
                              .run = sort_bucket,
                              .release_job = release_job,
                              .release_scratch = release_space,
-                             .max_bytes = pile->budget / 8};
-    hf_status status = hf_pipeline_create(&reader->pipeline, pile->context, &plan, reader, err);
+                             .max_bytes = buffer->budget / 8};
+    hf_status status = hf_pipeline_create(&reader->pipeline, buffer->context, &plan, reader, err);
     if (status < 0) {
         free(reader);
         return status;
@@ -118,7 +118,8 @@ static hf_status take_bucket(struct bucket_reader *reader, hf_error *err)
     while (reader->submitted < reader->end && hf_pipeline_has_room(reader->pipeline)) {
         HF_TRY(hf_pipeline_claim((void **)&job, reader->pipeline, err));
         job->bucket = reader->submitted++;
-        hf_pipeline_submit(reader->pipeline, 2 * hf_pile_bucket_size(reader->pile, job->bucket));
+        hf_pipeline_submit(reader->pipeline,
+                           2 * hf_sort_buffer_bucket_size(reader->buffer, job->bucket));
     }
     return hf_pipeline_take((void **)&reader->taken, reader->pipeline, err);
 }
@@ -129,7 +130,7 @@ static hf_status supply_bucket(hf_bytes *records, void *state, hf_error *err)
     hf_status status = take_bucket(reader, err);
     if (status == HF_OK) {
         *records = reader->taken->sorted;
-        hf_progress_add(reader->pile->context, records->len);
+        hf_progress_add(reader->buffer->context, records->len);
     }
     return status;
 }
@@ -139,10 +140,10 @@ static const uint8_t *last_record(hf_bytes records)
     return records.ptr + hf_records_fitting(records, records.len - 1);
 }
 
-/* A pile that starts where the last run ended extends it, so ordered input is never merged. */
+/* A buffer that starts where the last run ended extends it, so ordered input is never merged. */
 static hf_status write_buckets(hf_sorter *sorter, struct bucket_reader *reader, hf_error *err)
 {
-    const hf_record_order *by = &sorter->pile.by;
+    const hf_record_order *by = &sorter->buffer.by;
     hf_held_cell *last = &sorter->last_written;
     bool started = false;
     hf_status status;
@@ -155,8 +156,8 @@ static hf_status write_buckets(hf_sorter *sorter, struct bucket_reader *reader, 
             HF_TRY(hf_runs_begin(&sorter->runs, err));
         started = true;
         HF_TRY(hf_runs_write(&sorter->runs, hf_buffer_bytes(&job->packed), err));
-        /* The last bucket is never empty: it starts with a record that the pile holds. */
-        if (job->bucket + 1 == sorter->pile.bucket_count) {
+        /* The last bucket is never empty: it starts with a record that the buffer holds. */
+        if (job->bucket + 1 == sorter->buffer.bucket_count) {
             hf_key key = hf_record_key(last_record(job->sorted), &by->known);
             HF_TRY(hf_hold_key(last, &key, err));
         }
@@ -167,20 +168,20 @@ static hf_status write_buckets(hf_sorter *sorter, struct bucket_reader *reader, 
 static hf_status spill(hf_sorter *sorter, hf_error *err)
 {
     struct bucket_reader *reader;
-    HF_TRY(hf_pile_divide(&sorter->pile, err));
-    HF_TRY(open_reader(&reader, &sorter->pile, (hf_row_range){0}, true, err));
+    HF_TRY(hf_sort_buffer_divide(&sorter->buffer, err));
+    HF_TRY(open_reader(&reader, &sorter->buffer, (hf_row_range){0}, true, err));
     hf_status status = write_buckets(sorter, reader, err);
     free_reader(reader);
-    hf_pile_clear(&sorter->pile);
+    hf_sort_buffer_clear(&sorter->buffer);
     return status;
 }
 
 hf_status hf_sorter_add(hf_sorter *sorter, hf_bytes records, hf_error *err)
 {
-    HF_TRY(hf_pile_add(&sorter->pile, &records, err));
+    HF_TRY(hf_sort_buffer_add(&sorter->buffer, &records, err));
     while (records.len > 0) {
         HF_TRY(spill(sorter, err));
-        HF_TRY(hf_pile_add(&sorter->pile, &records, err));
+        HF_TRY(hf_sort_buffer_add(&sorter->buffer, &records, err));
     }
     return HF_OK;
 }
@@ -192,15 +193,15 @@ static bool has_spilled(const hf_sorter *sorter)
 
 hf_status hf_sorter_finish(hf_sorter *sorter, hf_error *err)
 {
-    hf_pile *pile = &sorter->pile;
-    hf_progress_begin(pile->context, "sorting", 0);
+    hf_sort_buffer *buffer = &sorter->buffer;
+    hf_progress_begin(buffer->context, "sorting", 0);
     if (has_spilled(sorter)) {
         HF_TRY(spill(sorter, err));
-        hf_pile_release(pile);
-        HF_TRY(hf_runs_reduce(&sorter->runs, pile->budget, err));
+        hf_sort_buffer_release(buffer);
+        HF_TRY(hf_runs_reduce(&sorter->runs, buffer->budget, err));
     }
-    HF_TRY(hf_pile_divide(pile, err));
-    hf_progress_begin(pile->context, "writing", hf_sorter_size(sorter));
+    HF_TRY(hf_sort_buffer_divide(buffer, err));
+    hf_progress_begin(buffer->context, "writing", hf_sorter_size(sorter));
     return HF_OK;
 }
 
@@ -209,35 +210,35 @@ hf_status hf_sorter_read(hf_cursor **out, const hf_sorter *sorter, hf_row_range 
     if (has_spilled(sorter))
         return hf_runs_merge(out, &sorter->runs, rows, err);
     struct bucket_reader *reader;
-    HF_TRY(open_reader(&reader, &sorter->pile, rows, false, err));
-    return hf_cursor_over_records(out, &sorter->pile.by, rows, supply_bucket, reader, free_reader,
+    HF_TRY(open_reader(&reader, &sorter->buffer, rows, false, err));
+    return hf_cursor_over_records(out, &sorter->buffer.by, rows, supply_bucket, reader, free_reader,
                                   err);
 }
 
 size_t hf_sorter_readers(const hf_sorter *sorter, size_t extra)
 {
-    const hf_context *context = sorter->pile.context;
+    const hf_context *context = sorter->buffer.context;
     size_t own = has_spilled(sorter) ? hf_runs_merge_memory(&sorter->runs)
                                      : context->threads * BUCKETS_PER_THREAD;
-    size_t spare = context->memory - HF_MIN(context->memory, RESERVE + sorter->pile.charged);
+    size_t spare = context->memory - HF_MIN(context->memory, RESERVE + sorter->buffer.charged);
     return HF_MAX(1, spare / (own + extra));
 }
 
 uint64_t hf_sorter_size(const hf_sorter *sorter)
 {
     uint64_t size = hf_runs_size(&sorter->runs);
-    for (size_t i = 0; i < sorter->pile.slabs_used; i++)
-        size += sorter->pile.slabs.items[i].size;
+    for (size_t i = 0; i < sorter->buffer.slabs_used; i++)
+        size += sorter->buffer.slabs.items[i].size;
     return size;
 }
 
 hf_status hf_sorter_size_below(uint64_t *size, const hf_sorter *sorter, hf_bytes row, hf_error *err)
 {
-    const hf_pile *pile = &sorter->pile;
+    const hf_sort_buffer *buffer = &sorter->buffer;
     if (has_spilled(sorter))
         return hf_runs_size_below(size, &sorter->runs, row, err);
-    *size =
-        hf_sorter_size(sorter) / HF_MAX(pile->bucket_count, 1) * hf_pile_bucket_before(pile, row);
+    *size = hf_sorter_size(sorter) / HF_MAX(buffer->bucket_count, 1) *
+            hf_sort_buffer_bucket_before(buffer, row);
     return HF_OK;
 }
 
@@ -245,7 +246,7 @@ void hf_sorter_free(hf_sorter *sorter)
 {
     if (!sorter)
         return;
-    hf_pile_release(&sorter->pile);
+    hf_sort_buffer_release(&sorter->buffer);
     hf_runs_release(&sorter->runs);
     hf_held_release(&sorter->last_written);
     free(sorter);

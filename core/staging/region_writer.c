@@ -16,9 +16,9 @@ typedef struct {
     hf_staging *staging;
     HF_ARRAY(family_stream) streams;
     size_t latest; /* the stream that was used last */
-} staging_lane;
+} staging_region_writer;
 
-static hf_status open_lane(staging_lane **out, hf_staging *staging, hf_error *err)
+static hf_status open_region_writer(staging_region_writer **out, hf_staging *staging, hf_error *err)
 {
     if (!(*out = calloc(1, sizeof **out)))
         return hf_fail_memory(err);
@@ -32,26 +32,28 @@ static bool serves(const family_stream *stream, hf_bytes family)
            hf_bytes_common(hf_bytes_at(stream->name, family.len), family) == family.len;
 }
 
-static hf_status find_stream(family_stream **out, staging_lane *lane, hf_bytes family,
-                             hf_error *err)
+static hf_status find_stream(family_stream **out, staging_region_writer *region_writer,
+                             hf_bytes family, hf_error *err)
 {
     /* Families usually come round in the same order, row after row. */
-    for (size_t tried = 0; tried < lane->streams.count; tried++) {
-        *out = &lane->streams.items[lane->latest];
+    for (size_t tried = 0; tried < region_writer->streams.count; tried++) {
+        *out = &region_writer->streams.items[region_writer->latest];
         if (serves(*out, family))
             return HF_OK;
-        lane->latest = lane->latest + 1 < lane->streams.count ? lane->latest + 1 : 0;
+        region_writer->latest = region_writer->latest + 1 < region_writer->streams.count
+                                    ? region_writer->latest + 1
+                                    : 0;
     }
-    if (lane->streams.count == HF_MAX_STAGED_FAMILIES)
+    if (region_writer->streams.count == HF_MAX_STAGED_FAMILIES)
         return hf_fail_fix(err, HF_ELIMIT, "check that the family is not a field that varies",
                            "the cells have more than %d families, such as '%s'",
                            HF_MAX_STAGED_FAMILIES, hf_show(family).text);
     family_stream stream = {.name_length = family.len};
-    HF_TRY(hf_staging_settings(&stream.settings, lane->staging, family, err));
+    HF_TRY(hf_staging_settings(&stream.settings, region_writer->staging, family, err));
     hf_bytes_put(stream.name, family);
-    HF_TRY(HF_ARRAY_PUSH(&lane->streams, stream, err));
-    lane->latest = lane->streams.count - 1;
-    *out = &lane->streams.items[lane->latest];
+    HF_TRY(HF_ARRAY_PUSH(&region_writer->streams, stream, err));
+    region_writer->latest = region_writer->streams.count - 1;
+    *out = &region_writer->streams.items[region_writer->latest];
     return HF_OK;
 }
 
@@ -119,58 +121,59 @@ static size_t take_run(family_stream *stream, const hf_cell *cells, size_t count
     return taken;
 }
 
-static hf_status append(staging_lane *lane, const hf_batch *batch, hf_error *err)
+static hf_status append(staging_region_writer *region_writer, const hf_batch *batch, hf_error *err)
 {
-    uint64_t max_size = lane->staging->plan.max_file_size;
+    uint64_t max_size = region_writer->staging->plan.max_file_size;
     hf_batch run = *batch;
     for (size_t left = batch->count; left > 0; left -= run.count, run.cells += run.count) {
         const hf_key *first = &run.cells[0].key;
         family_stream *stream;
-        HF_TRY(find_stream(&stream, lane, first->family, err));
+        HF_TRY(find_stream(&stream, region_writer, first->family, err));
         if (stream->writer && ends_file(stream, first->row, max_size))
-            HF_TRY(end_file(stream, lane->staging, err));
+            HF_TRY(end_file(stream, region_writer->staging, err));
         if (!stream->writer)
-            HF_TRY(begin_file(stream, lane->staging, first, err));
+            HF_TRY(begin_file(stream, region_writer->staging, first, err));
         run.count = take_run(stream, run.cells, left, max_size);
         HF_TRY(hf_writer_append_batch(stream->writer, &run, err));
     }
     return HF_OK;
 }
 
-static hf_status append_to_lane(staging_lane *lane, const hf_batch *batch, hf_error *err)
+static hf_status append_to_region_writer(staging_region_writer *region_writer,
+                                         const hf_batch *batch, hf_error *err)
 {
-    hf_status status = append(lane, batch, err);
+    hf_status status = append(region_writer, batch, err);
     if (hf_is_data_fault(status))
         hf_error_locate(err, batch->path, batch->offset);
     return status;
 }
 
-static hf_status finish_lane(staging_lane *lane, hf_error *err)
+static hf_status finish_region_writer(staging_region_writer *region_writer, hf_error *err)
 {
-    for (size_t i = 0; i < lane->streams.count; i++)
-        HF_TRY(end_file(&lane->streams.items[i], lane->staging, err));
+    for (size_t i = 0; i < region_writer->streams.count; i++)
+        HF_TRY(end_file(&region_writer->streams.items[i], region_writer->staging, err));
     return HF_OK;
 }
 
-static void free_lane(staging_lane *lane)
+static void free_region_writer(staging_region_writer *region_writer)
 {
-    if (!lane)
+    if (!region_writer)
         return;
-    for (size_t i = 0; i < lane->streams.count; i++)
-        hf_writer_free(lane->streams.items[i].writer);
-    free(lane->streams.items);
-    free(lane);
+    for (size_t i = 0; i < region_writer->streams.count; i++)
+        hf_writer_free(region_writer->streams.items[i].writer);
+    free(region_writer->streams.items);
+    free(region_writer);
 }
 
 hf_status hf_staging_drain(hf_staging *staging, hf_cursor *cursor, hf_error *err)
 {
-    staging_lane *lane;
+    staging_region_writer *region_writer;
     hf_batch batch;
-    hf_status status = open_lane(&lane, staging, err);
+    hf_status status = open_region_writer(&region_writer, staging, err);
     while (status == HF_OK && (status = hf_cursor_next_batch(&batch, cursor, err)) == HF_OK)
-        status = append_to_lane(lane, &batch, err);
+        status = append_to_region_writer(region_writer, &batch, err);
     if (status == HF_END)
-        status = finish_lane(lane, err);
-    free_lane(lane);
+        status = finish_region_writer(region_writer, err);
+    free_region_writer(region_writer);
     return status;
 }

@@ -1,4 +1,5 @@
-/* The directory that lanes write into: its files' names and settings, and the account of them. */
+/* The directory that region writers write into: its files' names and settings, and the account of
+ * them. */
 #include <openssl/evp.h>
 #include <openssl/rand.h>
 
@@ -55,7 +56,8 @@ hf_status hf_staging_settings(hf_write_settings *settings, const hf_staging *sta
     return HF_OK;
 }
 
-/* A digest of where the file starts, so that the name does not depend on which lane came first. */
+/* A digest of where the file starts, so that the name does not depend on which region writer came
+ * first. */
 static hf_status append_name(hf_buffer *name, const hf_staging *staging, const hf_key *first,
                              hf_error *err)
 {

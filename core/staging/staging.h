@@ -13,7 +13,7 @@
 
 /* HBase's hbase.hregion.max.filesize. */
 #define HF_DEFAULT_MAX_FILE_SIZE ((uint64_t)10 << 30)
-/* Each costs a lane an open file and a few blocks of memory. */
+/* Each costs a region writer an open file and a few blocks of memory. */
 #define HF_MAX_STAGED_FAMILIES 256
 
 typedef struct hf_staging hf_staging;
@@ -24,7 +24,8 @@ typedef struct {
     size_t split_count;
     /* A file ends with the row in which its cells reach this size, uncompressed. 0: the default. */
     uint64_t max_file_size;
-    /* Amends hf_write_defaults for a family, or refuses it. On any lane's thread. May be NULL. */
+    /* Amends hf_write_defaults for a family, or refuses it. On any region writer's thread. May be
+     * NULL. */
     hf_status (*settings_for)(hf_write_settings *settings, hf_bytes family, void *state,
                               hf_error *err);
     void *state;
@@ -62,9 +63,9 @@ typedef struct {
     uint64_t cells, size;
 } hf_staging_summary;
 
-/* Every lane must have been finished or freed. */
+/* Every region writer must have been finished or freed. */
 hf_status hf_staging_commit(hf_staging_summary *summary, hf_staging *staging, hf_error *err);
-/* Without a commit, removes what was written. Free the lanes first. */
+/* Without a commit, removes what was written. Free the region writers first. */
 void hf_staging_free(hf_staging *staging);
 
 #endif

@@ -1,4 +1,4 @@
-/* What a staging directory offers its lanes. All of it is safe from any thread. */
+/* What a staging directory offers its region writers. All of it is safe from any thread. */
 #ifndef HF_STAGING_STATE_H
 #define HF_STAGING_STATE_H
 

@@ -10,7 +10,7 @@
 #include "core/text/vector_escape.h"
 #include "core/time/timestamp.h"
 
-/* What a line can take besides the spelling of its fields, and for each byte of its tags. */
+/* What a line can take besides its escaped fields, and for each byte of its tags. */
 #define LINE_OVERHEAD 1024
 #define TEXT_PER_TAG_BYTE 16
 #define STAMP_CAPACITY 96
@@ -20,59 +20,59 @@
 
 const char *const hf_format_names[] = {"hbase", "tsv", "csv", "jsonl", "table", NULL};
 
-struct spellings {
-    hf_spelling plain, family, csv, json;
+struct escape_sets {
+    hf_escapes plain, family, csv, json;
 };
 
 /* For stored bytes, and for fields that --utf8 or --as has already turned into text. */
-static struct spellings for_bytes, for_text;
+static struct escape_sets for_bytes, for_text;
 /* In a field of tags. It escapes more than the vectors look for, so it goes byte by byte. */
-static hf_spelling for_tags;
+static hf_escapes for_tags;
 
 static struct {
     uint8_t digits[3], length;
 } small_numbers[1000];
 
-static void build_spellings(struct spellings *spellings, bool escapes)
+static void build_escapes(struct escape_sets *escape_sets, bool escapes)
 {
-    hf_spelling_init(&spellings->plain, '\\');
-    hf_spelling_init(&spellings->family, ':');
-    hf_spelling_init(&spellings->csv, '"');
-    hf_spelling_init(&spellings->json, '"');
-    hf_spelling_set(&spellings->family, ':', "\\x3A");
-    hf_spelling_set(&spellings->csv, '"', "\"\"");
-    hf_spelling_set(&spellings->json, '"', "\\\"");
-    hf_spelling_set(&spellings->json, '\\', "\\\\");
+    hf_escapes_init(&escape_sets->plain, '\\');
+    hf_escapes_init(&escape_sets->family, ':');
+    hf_escapes_init(&escape_sets->csv, '"');
+    hf_escapes_init(&escape_sets->json, '"');
+    hf_escapes_set(&escape_sets->family, ':', "\\x3A");
+    hf_escapes_set(&escape_sets->csv, '"', "\"\"");
+    hf_escapes_set(&escape_sets->json, '"', "\\\"");
+    hf_escapes_set(&escape_sets->json, '\\', "\\\\");
     for (unsigned value = 0; escapes && value < 256; value++) {
         uint8_t byte = (uint8_t)value;
         char text[] = "\\\\xHH";
         if (hf_is_plain_byte(byte))
             continue;
         hf_store_escape((uint8_t *)text + 1, byte);
-        hf_spelling_set(&spellings->json, byte, text);
-        hf_spelling_set(&spellings->plain, byte, text + 1);
-        hf_spelling_set(&spellings->family, byte, text + 1);
-        hf_spelling_set(&spellings->csv, byte, text + 1);
+        hf_escapes_set(&escape_sets->json, byte, text);
+        hf_escapes_set(&escape_sets->plain, byte, text + 1);
+        hf_escapes_set(&escape_sets->family, byte, text + 1);
+        hf_escapes_set(&escape_sets->csv, byte, text + 1);
     }
 }
 
 /* No spreadsheet has a reason to cut or quote the field. */
-static void build_tag_spelling(void)
+static void build_tag_escapes(void)
 {
     for_tags = for_bytes.plain;
-    for_tags.speller = hf_spellers()[0];
+    for_tags.escaper = hf_escapers()[0];
     for (const char *special = "],;|\""; *special; special++) {
         char text[] = "\\xHH";
         hf_store_escape((uint8_t *)text, (uint8_t)*special);
-        hf_spelling_set(&for_tags, (uint8_t)*special, text);
+        hf_escapes_set(&for_tags, (uint8_t)*special, text);
     }
 }
 
 static void build_tables(void)
 {
-    build_spellings(&for_bytes, true);
-    build_tag_spelling();
-    build_spellings(&for_text, false);
+    build_escapes(&for_bytes, true);
+    build_tag_escapes();
+    build_escapes(&for_text, false);
     for (size_t i = 0; i < HF_COUNT(small_numbers); i++) {
         uint8_t digits[HF_DECIMAL_MAX] = {0};
         small_numbers[i].length = (uint8_t)(hf_store_unsigned_decimal(digits, i) - digits);
@@ -168,8 +168,8 @@ static uint8_t *put_hbase_tags(uint8_t *to, hf_bytes tags)
         /* HBase's own text for such data would read back as two tags. */
         bool ambiguous = tag.data.len > NEXT_TAG.len &&
                          memmem(tag.data.ptr, tag.data.len, NEXT_TAG.ptr, NEXT_TAG.len);
-        to = ambiguous ? for_tags.speller(to, tag.data, &for_tags)
-                       : hf_spell(to, tag.data, &for_bytes.plain, hf_copy_16);
+        to = ambiguous ? for_tags.escaper(to, tag.data, &for_tags)
+                       : hf_vector_escape(to, tag.data, &for_bytes.plain, hf_copy_16);
         to = PUT(to, "]");
     }
     return to;
@@ -183,50 +183,52 @@ static uint8_t *put_tag_field(uint8_t *to, const struct formatter *formatter, ui
     *to++ = separator;
     for (hf_tag tag; hf_tags_next(&tag, &tags);) {
         to = PUT(put_number(PUT(to, "["), tag.type), ":");
-        to = PUT(for_tags.speller(to, tag.data, &for_tags), "]");
+        to = PUT(for_tags.escaper(to, tag.data, &for_tags), "]");
     }
     return to;
 }
 
 static HF_ALWAYS_INLINE uint8_t *put_hbase(uint8_t *to, struct formatter *formatter,
-                                           const hf_cell *cell, const struct spellings *spellings,
+                                           const hf_cell *cell,
+                                           const struct escape_sets *escape_sets,
                                            hf_vector_copy *copy)
 {
     const hf_key *key = &cell->key;
-    to = hf_spell(PUT(to, "K: "), key->row, &spellings->plain, copy);
+    to = hf_vector_escape(PUT(to, "K: "), key->row, &escape_sets->plain, copy);
     *to = '/';
-    to += spellings == &for_bytes || !formatter->style->raw_keys;
+    to += escape_sets == &for_bytes || !formatter->style->raw_keys;
     if (key->family.len)
-        to = PUT(hf_spell(to, key->family, &spellings->plain, copy), ":");
-    to = put_stamp(hf_spell(to, key->qualifier, &spellings->plain, copy), formatter, key);
-    to = put_number(to, spellings == &for_text ? formatter->value_length : cell->value.len);
+        to = PUT(hf_vector_escape(to, key->family, &escape_sets->plain, copy), ":");
+    to = put_stamp(hf_vector_escape(to, key->qualifier, &escape_sets->plain, copy), formatter, key);
+    to = put_number(to, escape_sets == &for_text ? formatter->value_length : cell->value.len);
     to = put_number(PUT(to, "/seqid="), cell->seqid);
     if (HF_UNLIKELY(formatter->style->keys_only))
         return to;
-    to = hf_spell(PUT(to, " V: "), cell->value, &spellings->plain, copy);
+    to = hf_vector_escape(PUT(to, " V: "), cell->value, &escape_sets->plain, copy);
     return HF_UNLIKELY(cell->tags.len) ? put_hbase_tags(to, cell->tags) : to;
 }
 
 /* Such a field is refused when it is read, as the work of a spreadsheet. */
-static HF_ALWAYS_INLINE uint8_t *
-put_tsv_field(uint8_t *to, hf_bytes field, const struct spellings *spellings, hf_vector_copy *copy)
+static HF_ALWAYS_INLINE uint8_t *put_tsv_field(uint8_t *to, hf_bytes field,
+                                               const struct escape_sets *escape_sets,
+                                               hf_vector_copy *copy)
 {
     if (HF_UNLIKELY(field.len && field.ptr[0] == '"') && hf_field_has_doubled_quotes(field)) {
         to = hf_store_escape(to, '"');
         field = hf_bytes_after(field, 1);
     }
-    return hf_spell(to, field, &spellings->plain, copy);
+    return hf_vector_escape(to, field, &escape_sets->plain, copy);
 }
 
 static HF_ALWAYS_INLINE uint8_t *put_tsv(uint8_t *to, struct formatter *formatter,
-                                         const hf_cell *cell, const struct spellings *spellings,
+                                         const hf_cell *cell, const struct escape_sets *escape_sets,
                                          hf_vector_copy *copy)
 {
     const hf_key *key = &cell->key;
-    to = PUT(put_tsv_field(to, key->row, spellings, copy), "\t");
-    to = PUT(hf_spell(to, key->family, &spellings->family, copy), ":");
-    to = put_stamp(hf_spell(to, key->qualifier, &spellings->plain, copy), formatter, key);
-    to = put_tsv_field(to, cell->value, spellings, copy);
+    to = PUT(put_tsv_field(to, key->row, escape_sets, copy), "\t");
+    to = PUT(hf_vector_escape(to, key->family, &escape_sets->family, copy), ":");
+    to = put_stamp(hf_vector_escape(to, key->qualifier, &escape_sets->plain, copy), formatter, key);
+    to = put_tsv_field(to, cell->value, escape_sets, copy);
     return HF_UNLIKELY(cell->tags.len) ? put_tag_field(to, formatter, '\t', cell->tags) : to;
 }
 
@@ -248,16 +250,17 @@ static uint8_t *put_remarks(uint8_t *to, const hf_cell *cell)
 }
 
 static HF_ALWAYS_INLINE uint8_t *put_table(uint8_t *to, struct formatter *formatter,
-                                           const hf_cell *cell, const struct spellings *spellings,
+                                           const hf_cell *cell,
+                                           const struct escape_sets *escape_sets,
                                            hf_vector_copy *copy)
 {
     const hf_key *key = &cell->key;
-    uint8_t *column =
-        end_field(hf_spell(to, key->row, &spellings->plain, copy), to, formatter->widths.row);
-    to = PUT(hf_spell(column, key->family, &spellings->family, copy), ":");
-    to = end_field(hf_spell(to, key->qualifier, &spellings->plain, copy), column,
+    uint8_t *column = end_field(hf_vector_escape(to, key->row, &escape_sets->plain, copy), to,
+                                formatter->widths.row);
+    to = PUT(hf_vector_escape(column, key->family, &escape_sets->family, copy), ":");
+    to = end_field(hf_vector_escape(to, key->qualifier, &escape_sets->plain, copy), column,
                    formatter->widths.column);
-    to = hf_spell(put_stamp(to, formatter, key), cell->value, &spellings->plain, copy);
+    to = hf_vector_escape(put_stamp(to, formatter, key), cell->value, &escape_sets->plain, copy);
     if (HF_UNLIKELY(cell->tags.len || key->type != HF_TYPE_PUT))
         return put_remarks(to, cell);
     while (cell->value.len == 0 && to[-1] == ' ')
@@ -277,7 +280,7 @@ static bool is_plain_number(hf_bytes field)
                                 hf_parse_i64(&exponent, hf_bytes_after(field, at + 1))));
 }
 
-static uint8_t *put_csv_field(uint8_t *to, hf_bytes field, const struct spellings *spellings,
+static uint8_t *put_csv_field(uint8_t *to, hf_bytes field, const struct escape_sets *escape_sets,
                               bool is_number)
 {
     /* Where the decimal mark is a comma, spreadsheets cut fields at semicolons. */
@@ -291,39 +294,42 @@ static uint8_t *put_csv_field(uint8_t *to, hf_bytes field, const struct spelling
         to = hf_store_escape(to, first);
         field = hf_bytes_after(field, 1);
     }
-    to = hf_spell(to, field, &spellings->csv, hf_copy_16);
+    to = hf_vector_escape(to, field, &escape_sets->csv, hf_copy_16);
     return quoted ? PUT(to, "\"") : to;
 }
 
 static uint8_t *put_csv(uint8_t *to, struct formatter *formatter, const hf_cell *cell,
-                        const struct spellings *spellings)
+                        const struct escape_sets *escape_sets)
 {
     const hf_key *key = &cell->key;
-    to = PUT(put_csv_field(to, key->row, spellings, false), ",");
-    to = PUT(put_csv_field(to, key->family, spellings, false), ",");
-    to = put_stamp(put_csv_field(to, key->qualifier, spellings, false), formatter, key);
-    to = put_csv_field(to, cell->value, spellings, hf_value_type_is_number(formatter->decoded_as));
+    to = PUT(put_csv_field(to, key->row, escape_sets, false), ",");
+    to = PUT(put_csv_field(to, key->family, escape_sets, false), ",");
+    to = put_stamp(put_csv_field(to, key->qualifier, escape_sets, false), formatter, key);
+    to =
+        put_csv_field(to, cell->value, escape_sets, hf_value_type_is_number(formatter->decoded_as));
     return cell->tags.len ? put_tag_field(to, formatter, ',', cell->tags) : to;
 }
 
 static HF_ALWAYS_INLINE uint8_t *put_jsonl(uint8_t *to, struct formatter *formatter,
-                                           const hf_cell *cell, const struct spellings *spellings,
+                                           const hf_cell *cell,
+                                           const struct escape_sets *escape_sets,
                                            hf_vector_copy *copy)
 {
     const hf_key *key = &cell->key;
-    to = hf_spell(PUT(to, "{\"row\":\""), key->row, &spellings->json, copy);
-    to = hf_spell(PUT(to, "\",\"family\":\""), key->family, &spellings->json, copy);
-    to = hf_spell(PUT(to, "\",\"qualifier\":\""), key->qualifier, &spellings->json, copy);
-    to = hf_spell(put_stamp(to, formatter, key), cell->value, &spellings->json, copy);
+    to = hf_vector_escape(PUT(to, "{\"row\":\""), key->row, &escape_sets->json, copy);
+    to = hf_vector_escape(PUT(to, "\",\"family\":\""), key->family, &escape_sets->json, copy);
+    to = hf_vector_escape(PUT(to, "\",\"qualifier\":\""), key->qualifier, &escape_sets->json, copy);
+    to = hf_vector_escape(put_stamp(to, formatter, key), cell->value, &escape_sets->json, copy);
     if (formatter->decoded_as != HF_VALUE_BYTES)
-        to = hf_spell(PUT(to, "\",\"decoded\":\""), formatter->decoded, &spellings->json, copy);
+        to = hf_vector_escape(PUT(to, "\",\"decoded\":\""), formatter->decoded, &escape_sets->json,
+                              copy);
     to = PUT(put_number(PUT(to, "\",\"seqid\":\""), cell->seqid), "\"");
     if (cell->tags.len) {
         to = PUT(to, ",\"tags\":[");
         hf_tag tag;
         for (hf_bytes tags = cell->tags; hf_tags_next(&tag, &tags);) {
             to = PUT(put_number(PUT(to, "{\"type\":"), tag.type), ",\"value\":\"");
-            to = PUT(hf_spell(to, tag.data, &for_bytes.json, hf_copy_16), "\"}");
+            to = PUT(hf_vector_escape(to, tag.data, &for_bytes.json, hf_copy_16), "\"}");
             *to++ = tags.len ? ',' : ']';
         }
     }
@@ -332,24 +338,25 @@ static HF_ALWAYS_INLINE uint8_t *put_jsonl(uint8_t *to, struct formatter *format
 
 static HF_ALWAYS_INLINE void append_line(hf_buffer *out, struct formatter *formatter,
                                          hf_format format, const hf_cell *cell,
-                                         const struct spellings *spellings, hf_vector_copy *copy)
+                                         const struct escape_sets *escape_sets,
+                                         hf_vector_copy *copy)
 {
     size_t fields = hf_key_size(&cell->key) + cell->value.len +
-                    (spellings == &for_text ? formatter->decoded.len : 0);
-    uint8_t *to = hf_buffer_reserve(out, LINE_OVERHEAD + HF_LONGEST_SPELLING * fields +
+                    (escape_sets == &for_text ? formatter->decoded.len : 0);
+    uint8_t *to = hf_buffer_reserve(out, LINE_OVERHEAD + HF_LONGEST_ESCAPE * fields +
                                              TEXT_PER_TAG_BYTE * cell->tags.len);
     if (!to)
         return;
     if (format == HF_FORMAT_HBASE)
-        to = put_hbase(to, formatter, cell, spellings, copy);
+        to = put_hbase(to, formatter, cell, escape_sets, copy);
     else if (format == HF_FORMAT_CSV)
-        to = put_csv(to, formatter, cell, spellings);
+        to = put_csv(to, formatter, cell, escape_sets);
     else if (format == HF_FORMAT_JSONL)
-        to = put_jsonl(to, formatter, cell, spellings, copy);
+        to = put_jsonl(to, formatter, cell, escape_sets, copy);
     else if (format == HF_FORMAT_TABLE)
-        to = put_table(to, formatter, cell, spellings, copy);
+        to = put_table(to, formatter, cell, escape_sets, copy);
     else
-        to = put_tsv(to, formatter, cell, spellings, copy);
+        to = put_tsv(to, formatter, cell, escape_sets, copy);
     *to++ = '\n';
     out->len = (size_t)(to - out->ptr);
 }

@@ -19,7 +19,7 @@ typedef struct {
     bool for_merge;
     hf_row_range rows; /* to trim whole blocks to */
     hf_held_cell last;
-    hf_read_tally *tally;
+    hf_read_counts *counts;
 
     /* For a Get that names columns. */
     const hf_selection *columns;
@@ -105,7 +105,7 @@ static hf_status file_cursor_next(hf_cursor *self, hf_batch *batch, hf_error *er
         if (hf_key_compare(&batch->cells->key, &cursor->wanted) >= 0)
             break;
     }
-    hf_read_tally_add(cursor->tally, cursor->file, batch->count);
+    hf_read_counts_add(cursor->counts, cursor->file, batch->count);
     if (cursor->file->is_bulk) {
         uint64_t seqid = (uint64_t)HF_MAX(cursor->file->seqid, 0);
         for (size_t i = 0; i < batch->count; i++)
@@ -234,20 +234,20 @@ static hf_row_range bounds_within(const hf_store_file *file, hf_row_range rows)
 }
 
 hf_status hf_file_rows(hf_cursor **out, const hf_dataset *dataset, const hf_input *input,
-                       const hf_query *query, hf_read_tally *tally, hf_error *err)
+                       const hf_query *query, hf_read_counts *counts, hf_error *err)
 {
     const hf_store_file *file = input->origin.file;
     hf_row_range rows = input->rows;
     file_cursor *cursor;
     HF_TRY(create(&cursor, dataset, file, err));
     cursor->for_merge = true;
-    cursor->tally = tally;
+    cursor->counts = counts;
     const char *skipped_by = NULL;
     hf_status status = hf_query_is_clients(query)
                            ? find_skip(&skipped_by, dataset, file, cursor->reader, query, err)
                            : HF_OK;
     if (skipped_by)
-        hf_read_tally_excuse(tally, file);
+        hf_read_counts_excuse(counts, file);
     if (status < 0 || skipped_by)
         return deliver(out, cursor, status);
 

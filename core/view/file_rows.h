@@ -8,10 +8,10 @@
 /*
  * The input's rows for a merge, with the sequence ids that a store gives them. For a Get or Scan,
  * nothing if HBase would pass over the file. A Get may get only the columns that it
- * needs. The query is borrowed, and the tally may be NULL.
+ * needs. The query is borrowed, and `counts` may be NULL.
  */
 hf_status hf_file_rows(hf_cursor **out, const hf_dataset *dataset, const hf_input *input,
-                       const hf_query *query, hf_read_tally *tally, hf_error *err);
+                       const hf_query *query, hf_read_counts *counts, hf_error *err);
 
 /*
  * What makes HBase pass over the file for a Get or Scan: "time range", "bloom filter",

@@ -9,7 +9,7 @@
 typedef struct {
     const hf_dataset *dataset;
     hf_query query;
-    hf_read_tally *tally;
+    hf_read_counts *counts;
     hf_input_list inputs;
     hf_bytes *first_rows;
 } reading;
@@ -52,7 +52,7 @@ static hf_status open_input(hf_cursor **out, size_t index, void *state, hf_error
     const hf_input *input = &read->inputs.items[index];
     if (input->extra)
         return hf_dataset_read_extra(out, input->extra, input->rows, err);
-    return hf_file_rows(out, read->dataset, input, &read->query, read->tally, err);
+    return hf_file_rows(out, read->dataset, input, &read->query, read->counts, err);
 }
 
 static hf_status keep_selected_rows(hf_batch *batch, void *state, hf_error *err)
@@ -68,13 +68,13 @@ static hf_status keep_selected_rows(hf_batch *batch, void *state, hf_error *err)
 
 /* Every stored cell of the selected rows. *inputs lasts as long as the cursor. */
 static hf_status merge_rows(hf_cursor **out, const hf_input **inputs, const hf_dataset *dataset,
-                            const hf_query *query, hf_read_tally *tally, hf_error *err)
+                            const hf_query *query, hf_read_counts *counts, hf_error *err)
 {
     *out = NULL;
     reading *read = malloc(sizeof *read);
     if (!read)
         return hf_fail_memory(err);
-    *read = (reading){.dataset = dataset, .query = *query, .tally = tally};
+    *read = (reading){.dataset = dataset, .query = *query, .counts = counts};
     hf_status status = hf_choose_inputs(&read->inputs, dataset, &query->selection, err);
     if (status == HF_OK && !(read->first_rows = calloc(read->inputs.count + 1, sizeof(hf_bytes))))
         status = hf_fail_memory(err);
@@ -112,13 +112,13 @@ hf_status hf_dataset_require_schema(const hf_dataset *dataset, hf_error *err)
 }
 
 hf_status hf_dataset_read_part(hf_cursor **out, const hf_dataset *dataset, const hf_query *query,
-                               hf_read_tally *tally, hf_error *err)
+                               hf_read_counts *counts, hf_error *err)
 {
     const hf_input *inputs;
     *out = NULL;
     if (query->mode == HF_READ_VISIBLE || query->mode == HF_READ_COMPACTED)
         HF_TRY(hf_dataset_require_schema(dataset, err));
-    HF_TRY(merge_rows(out, &inputs, dataset, query, tally, err));
+    HF_TRY(merge_rows(out, &inputs, dataset, query, counts, err));
     if (query->mode == HF_READ_STORED) {
         hf_selection rest = query->selection;
         rest.rows = (hf_row_range){0};

@@ -18,9 +18,10 @@ hf_status hf_dataset_read(hf_cursor **out, const hf_dataset *dataset, const hf_q
 /* The read rules need a table's settings, so this fails for one that has lost its descriptor. */
 hf_status hf_dataset_require_schema(const hf_dataset *dataset, hf_error *err);
 
-/* As hf_dataset_read, for one of the parts of a larger read; see cuts.h. The tally may be NULL. */
+/* As hf_dataset_read, for one of the parts of a larger read; see partitions.h. `counts` may be
+ * NULL. */
 hf_status hf_dataset_read_part(hf_cursor **out, const hf_dataset *dataset, const hf_query *query,
-                               hf_read_tally *tally, hf_error *err);
+                               hf_read_counts *counts, hf_error *err);
 
 /* One file's cells as they are stored, sorted or not. The selection is borrowed, or NULL. */
 hf_status hf_dataset_read_file(hf_cursor **out, const hf_dataset *dataset,

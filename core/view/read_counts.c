@@ -3,7 +3,7 @@
 #include "core/base/number.h"
 #include "core/view/inputs.h"
 
-struct hf_read_tally {
+struct hf_read_counts {
     const hf_dataset *dataset;
     struct {
         atomic_bool expected; /* every cell of it */
@@ -11,50 +11,51 @@ struct hf_read_tally {
     } files[]; /* by rank */
 };
 
-hf_status hf_read_tally_create(hf_read_tally **out, const hf_dataset *dataset,
-                               const hf_selection *selection, hf_error *err)
+hf_status hf_read_counts_create(hf_read_counts **out, const hf_dataset *dataset,
+                                const hf_selection *selection, hf_error *err)
 {
-    hf_read_tally *tally = calloc(1, sizeof *tally + dataset->files.count * sizeof *tally->files);
+    hf_read_counts *counts =
+        calloc(1, sizeof *counts + dataset->files.count * sizeof *counts->files);
     *out = NULL;
-    if (!tally)
+    if (!counts)
         return hf_fail_memory(err);
-    tally->dataset = dataset;
+    counts->dataset = dataset;
     hf_input_list inputs = {0};
     hf_status status = hf_choose_inputs(&inputs, dataset, selection, err);
     for (size_t i = 0; i < inputs.count && dataset->order == HF_ORDER_CELL; i++) {
         const hf_store_file *file = inputs.items[i].origin.file;
         hf_row_range rows = inputs.items[i].rows;
         if (file && file->last_row.len && !selection->one_row)
-            tally->files[file->rank].expected =
+            counts->files[file->rank].expected =
                 hf_row_range_holds(rows, HF_ORDER_CELL, file->first_row) &&
                 hf_row_range_holds(rows, HF_ORDER_CELL, file->last_row);
     }
     free(inputs.items);
     if (status < 0)
-        free(tally);
+        free(counts);
     else
-        *out = tally;
+        *out = counts;
     return status;
 }
 
-void hf_read_tally_add(hf_read_tally *tally, const hf_store_file *file, uint64_t cell_count)
+void hf_read_counts_add(hf_read_counts *counts, const hf_store_file *file, uint64_t cell_count)
 {
-    if (tally)
-        tally->files[file->rank].taken += cell_count;
+    if (counts)
+        counts->files[file->rank].taken += cell_count;
 }
 
-void hf_read_tally_excuse(hf_read_tally *tally, const hf_store_file *file)
+void hf_read_counts_excuse(hf_read_counts *counts, const hf_store_file *file)
 {
-    if (tally)
-        tally->files[file->rank].expected = false;
+    if (counts)
+        counts->files[file->rank].expected = false;
 }
 
-hf_status hf_read_tally_check(const hf_read_tally *tally, hf_error *err)
+hf_status hf_read_counts_check(const hf_read_counts *counts, hf_error *err)
 {
-    for (size_t i = 0; i < tally->dataset->files.count; i++) {
-        const hf_store_file *file = tally->dataset->files.items[i];
-        uint64_t taken = tally->files[file->rank].taken;
-        if (!tally->files[file->rank].expected || taken == file->cell_count)
+    for (size_t i = 0; i < counts->dataset->files.count; i++) {
+        const hf_store_file *file = counts->dataset->files.items[i];
+        uint64_t taken = counts->files[file->rank].taken;
+        if (!counts->files[file->rank].expected || taken == file->cell_count)
             continue;
         hf_error_set(err, HF_EDATA, NULL, -1,
                      "the trailer counts %s, but reading by rows finds %s: cells are out of order, "
@@ -66,7 +67,7 @@ hf_status hf_read_tally_check(const hf_read_tally *tally, hf_error *err)
     return HF_OK;
 }
 
-void hf_read_tally_free(hf_read_tally *tally)
+void hf_read_counts_free(hf_read_counts *counts)
 {
-    free(tally);
+    free(counts);
 }

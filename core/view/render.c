@@ -14,7 +14,7 @@ typedef struct {
     const hf_query *query;
     const hf_render_plan *plan;
     void *owner;
-    hf_read_tally *tally;
+    hf_read_counts *counts;
     hf_pipeline *pipeline;
 } rendering;
 
@@ -48,7 +48,7 @@ static hf_status run_part(void *job, void *scratch, void *owner, hf_error *err)
     part *own = job;
     const rendering *work = owner;
     (void)scratch;
-    HF_TRY(hf_dataset_read_part(&own->cursor, work->dataset, &own->query, work->tally, err));
+    HF_TRY(hf_dataset_read_part(&own->cursor, work->dataset, &own->query, work->counts, err));
     return render_more(own, work, MOST_BYTES_AHEAD, err);
 }
 
@@ -104,11 +104,11 @@ static hf_status render_all(rendering *work, hf_error *err)
         .job_size = sizeof(part), .run = run_part, .fold = fold_part, .release_job = release_part};
     const hf_dataset *dataset = work->dataset;
 
-    HF_TRY(hf_read_tally_create(&work->tally, dataset, &work->query->selection, err));
+    HF_TRY(hf_read_counts_create(&work->counts, dataset, &work->query->selection, err));
     HF_TRY(hf_pipeline_create(&work->pipeline, dataset->context, &plan, work, err));
     HF_TRY(hf_dataset_each_part(dataset, &work->query->selection, submit, work, err));
     HF_TRY(hf_pipeline_drain(work->pipeline, err));
-    return hf_read_tally_check(work->tally, err);
+    return hf_read_counts_check(work->counts, err);
 }
 
 hf_status hf_dataset_render(const hf_dataset *dataset, const hf_query *query,
@@ -117,7 +117,7 @@ hf_status hf_dataset_render(const hf_dataset *dataset, const hf_query *query,
     rendering work = {.dataset = dataset, .query = query, .plan = plan, .owner = owner};
     hf_status status = render_all(&work, err);
     hf_pipeline_free(work.pipeline);
-    hf_read_tally_free(work.tally);
+    hf_read_counts_free(work.counts);
 
     return status;
 }

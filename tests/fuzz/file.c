@@ -35,14 +35,14 @@ static hf_status ignore_field(const hf_field *field, void *state, hf_error *err)
     return HF_OK;
 }
 
-static hf_status survey(fuzz_case *each, const char *path)
+static hf_status pieces(fuzz_case *each, const char *path)
 {
-    hf_survey pieces;
+    hf_pieces pieces;
     hf_piece piece;
     hf_stats part = {0};
-    hf_status status = hf_survey_open(&pieces, each->context, path, &each->err);
-    while (status == HF_OK && (status = hf_survey_next(&piece, &pieces, &each->err)) == HF_OK) {
-        status = hf_survey_examine(&piece, &pieces, &each->err);
+    hf_status status = hf_pieces_open(&pieces, each->context, path, &each->err);
+    while (status == HF_OK && (status = hf_pieces_next(&piece, &pieces, &each->err)) == HF_OK) {
+        status = hf_pieces_examine(&piece, &pieces, &each->err);
         /* Naming a field is slow, so only the first cells are named. */
         hf_piece start = piece;
         start.cells.count = HF_MIN(piece.cells.count, 3);
@@ -52,7 +52,7 @@ static hf_status survey(fuzz_case *each, const char *path)
             status = hf_stats_add(&part, &piece.cells, HF_ORDER_CELL, &each->err);
     }
     hf_stats_release(&part);
-    hf_survey_release(&pieces);
+    hf_pieces_release(&pieces);
     return status;
 }
 
@@ -127,7 +127,7 @@ hf_status fuzz_file(fuzz_case *each)
     static hf_status (*const readers[])(fuzz_case *, const hf_reader *) = {scan, seek, probe, cut};
     recompute_checksums(each->input);
     const char *path = fuzz_input_file(each);
-    HF_TRY(unless_bad_data(survey(each, path)));
+    HF_TRY(unless_bad_data(pieces(each, path)));
     HF_TRY(unless_bad_data(salvage(each, path)));
     HF_TRY(unless_bad_data(verify(each, path)));
     hf_reader *reader;

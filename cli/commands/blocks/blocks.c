@@ -4,31 +4,31 @@
 #include "cli/options/options.h"
 
 static hf_status find_piece(hf_piece *piece, uint64_t *number, struct invocation *call,
-                            hf_survey *survey, hf_error *err)
+                            hf_pieces *pieces, hf_error *err)
 {
     uint64_t wanted = UINT64_MAX;
     uint64_t offset = UINT64_MAX;
     HF_TRY(option_number(&wanted, call, "block", 0, INT64_MAX, err));
     HF_TRY(option_number(&offset, call, "offset", 0, INT64_MAX, err));
     hf_status status;
-    for (*number = 0; (status = hf_survey_next(piece, survey, err)) == HF_OK; ++*number) {
+    for (*number = 0; (status = hf_pieces_next(piece, pieces, err)) == HF_OK; ++*number) {
         if (*number == wanted || piece->offset + piece->size > offset)
-            return hf_survey_examine(piece, survey, err);
+            return hf_pieces_examine(piece, pieces, err);
     }
     HF_TRY(status);
     status = hf_fail(err, HF_EUSAGE,
                      "it has only %" PRIu64 " blocks, counted from 0, in %" PRIu64 " bytes",
-                     *number, hf_source_size(survey->walk.source));
+                     *number, hf_source_size(pieces->walk.source));
     return hf_in_file(status, call->args[0], err);
 }
 
-static hf_status print_one_block(struct invocation *call, hf_survey *survey, hf_error *err)
+static hf_status print_one_block(struct invocation *call, hf_pieces *pieces, hf_error *err)
 {
     hf_piece piece;
     uint64_t number;
-    HF_TRY(find_piece(&piece, &number, call, survey, err));
+    HF_TRY(find_piece(&piece, &number, call, pieces, err));
     if (!option_given(call, "payload"))
-        HF_TRY(print_block_fields(call, survey, &piece, number, option_given(call, "json"), err));
+        HF_TRY(print_block_fields(call, pieces, &piece, number, option_given(call, "json"), err));
     else if (piece.fault.status == HF_OK)
         HF_TRY(print_bytes(call, piece.payload, err));
     if (piece.fault.status < 0)
@@ -55,16 +55,16 @@ static hf_status run_blocks(struct invocation *call, hf_error *err)
         return hf_fail_fix(err, HF_EUSAGE, "redirect it to a file or a pipe",
                            "--payload writes raw bytes, which are not for a terminal");
 
-    hf_survey survey;
-    hf_status status = hf_survey_open(&survey, call->context, call->args[0], err);
+    hf_pieces pieces;
+    hf_status status = hf_pieces_open(&pieces, call->context, call->args[0], err);
     if (status < 0 && names_directory(call))
         hf_error_advise(err, "name one HFile; `info` lists those of a directory");
     if (status == HF_OK)
-        status = one ? print_one_block(call, &survey, err)
-                     : print_block_map(call, &survey, option_given(call, "json"), err);
-    if (status == HF_OK && survey.fault.status < 0)
-        report_failure(call, &survey.fault);
-    hf_survey_release(&survey);
+        status = one ? print_one_block(call, &pieces, err)
+                     : print_block_map(call, &pieces, option_given(call, "json"), err);
+    if (status == HF_OK && pieces.fault.status < 0)
+        report_failure(call, &pieces.fault);
+    hf_pieces_release(&pieces);
     return status;
 }
 

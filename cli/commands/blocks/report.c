@@ -26,12 +26,12 @@ static const hf_key *first_key(const hf_piece *piece)
     return piece->cells.count > 0 ? &piece->cells.cells[0].key : NULL;
 }
 
-static hf_order order_of(const hf_survey *survey)
+static hf_order order_of(const hf_pieces *pieces)
 {
-    return survey->reader ? survey->reader->order : HF_ORDER_CELL;
+    return pieces->reader ? pieces->reader->order : HF_ORDER_CELL;
 }
 
-static json_t *piece_json(const hf_piece *piece, const hf_survey *survey, uint64_t number)
+static json_t *piece_json(const hf_piece *piece, const hf_pieces *pieces, uint64_t number)
 {
     bool is_block = piece->kind == HF_PIECE_BLOCK;
     return json_pack(
@@ -39,7 +39,7 @@ static json_t *piece_json(const hf_piece *piece, const hf_survey *survey, uint64
         (json_int_t)piece->offset, "size", (json_int_t)piece->size, "type", hf_piece_label(piece),
         "unpacked_size", is_block ? json_integer(piece->block.plain_size) : json_null(), "cells",
         piece->decoded ? json_integer((json_int_t)piece->cells.count) : json_null(), "checksum",
-        checksum_state(piece), "first_key", key_json(first_key(piece), order_of(survey)), "fault",
+        checksum_state(piece), "first_key", key_json(first_key(piece), order_of(pieces)), "fault",
         piece->fault.status < 0 ? piece->fault.id : NULL);
 }
 
@@ -60,9 +60,9 @@ static int compare_offset(const void *offset, const void *entry)
 }
 
 /* Meta blocks lie in the order of their names. */
-static const hf_bytes *meta_name(const hf_piece *piece, const hf_survey *survey)
+static const hf_bytes *meta_name(const hf_piece *piece, const hf_pieces *pieces)
 {
-    const hf_index *names = survey->reader ? &survey->reader->meta_index : NULL;
+    const hf_index *names = pieces->reader ? &pieces->reader->meta_index : NULL;
     const hf_index_entry *entry =
         names && names->count > 0
             ? bsearch(&piece->offset, names->items, names->count, sizeof *entry, compare_offset)
@@ -70,16 +70,16 @@ static const hf_bytes *meta_name(const hf_piece *piece, const hf_survey *survey)
     return entry ? &entry->key : NULL;
 }
 
-static hf_shown describe_content(const hf_piece *piece, const hf_survey *survey)
+static hf_shown describe_content(const hf_piece *piece, const hf_pieces *pieces)
 {
     const hf_key *key = first_key(piece);
     if (key)
-        return order_of(survey) == HF_ORDER_RAW ? hf_show(key->row) : hf_show_key(key);
-    const hf_bytes *name = meta_name(piece, survey);
+        return order_of(pieces) == HF_ORDER_RAW ? hf_show(key->row) : hf_show_key(key);
+    const hf_bytes *name = meta_name(piece, pieces);
     return hf_show(name ? *name : HF_NO_BYTES);
 }
 
-static void add_row(struct text_table *table, const hf_piece *piece, const hf_survey *survey,
+static void add_row(struct text_table *table, const hf_piece *piece, const hf_pieces *pieces,
                     uint64_t number)
 {
     const char *checksum = checksum_state(piece);
@@ -98,25 +98,25 @@ static void add_row(struct text_table *table, const hf_piece *piece, const hf_su
         text_table_add_styled(table, STYLE_RED, "[%s]",
                               piece->fault.id ? piece->fault.id : "fault");
     else
-        text_table_add(table, "%s", describe_content(piece, survey).text);
+        text_table_add(table, "%s", describe_content(piece, pieces).text);
 }
 
-static hf_status fill_map(struct block_map *map, hf_survey *survey, hf_error *err)
+static hf_status fill_map(struct block_map *map, hf_pieces *pieces, hf_error *err)
 {
     hf_piece piece;
     hf_status status;
     if (map->as_json) {
-        json_t *path = json_text(hf_source_path(survey->walk.source));
+        json_t *path = json_text(hf_source_path(pieces->walk.source));
         HF_TRY(json_stream_begin(&map->list, json_pack("{so}", "path", path), "blocks", err));
     }
-    while ((status = hf_survey_next(&piece, survey, err)) == HF_OK) {
-        HF_TRY(hf_survey_examine(&piece, survey, err));
+    while ((status = hf_pieces_next(&piece, pieces, err)) == HF_OK) {
+        HF_TRY(hf_pieces_examine(&piece, pieces, err));
         if (piece.fault.status < 0 && map->fault_count++ < MOST_FAULTS_EXPLAINED)
             HF_TRY(HF_ARRAY_PUSH(&map->faults, piece.fault, err));
         if (map->as_json)
-            HF_TRY(json_stream_add(&map->list, piece_json(&piece, survey, map->count), err));
+            HF_TRY(json_stream_add(&map->list, piece_json(&piece, pieces, map->count), err));
         else
-            add_row(&map->table, &piece, survey, map->count);
+            add_row(&map->table, &piece, pieces, map->count);
         if (++map->count % ROWS_PER_FLUSH == 0 && !map->as_json)
             HF_TRY(text_table_flush(&map->table, err));
     }
@@ -127,7 +127,7 @@ static hf_status fill_map(struct block_map *map, hf_survey *survey, hf_error *er
     return HF_OK;
 }
 
-hf_status print_block_map(struct invocation *call, hf_survey *survey, bool as_json, hf_error *err)
+hf_status print_block_map(struct invocation *call, hf_pieces *pieces, bool as_json, hf_error *err)
 {
     static const struct text_column columns[] = {
         {.title = "BLOCK", .right_aligned = true},
@@ -143,8 +143,8 @@ hf_status print_block_map(struct invocation *call, hf_survey *survey, bool as_js
         .table = {.call = call, .columns = columns, .column_count = HF_COUNT(columns)},
         .list = {.call = call},
         .as_json = as_json};
-    hf_source_expect(survey->walk.source, 0, survey->walk.end);
-    hf_status status = fill_map(&map, survey, err);
+    hf_source_expect(pieces->walk.source, 0, pieces->walk.end);
+    hf_status status = fill_map(&map, pieces, err);
     for (size_t i = 0; i < map.faults.count && status == HF_OK; i++)
         report_failure(call, &map.faults.items[i]);
     if (map.fault_count > map.faults.count && status == HF_OK)
@@ -228,17 +228,17 @@ static hf_status list_field(const hf_field *field, void *state, hf_error *err)
     return json_stream_add(&printer->list, item, err);
 }
 
-hf_status print_block_fields(struct invocation *call, const hf_survey *survey,
+hf_status print_block_fields(struct invocation *call, const hf_pieces *pieces,
                              const hf_piece *piece, uint64_t number, bool as_json, hf_error *err)
 {
     struct field_printer printer = {.call = call, .list = {.call = call}};
     if (as_json)
-        HF_TRY(json_stream_begin(&printer.list, piece_json(piece, survey, number), "fields", err));
+        HF_TRY(json_stream_begin(&printer.list, piece_json(piece, pieces, number), "fields", err));
     else
         print(call, "Block %" PRIu64 ": %s, %s at offset %" PRIu64 "\n", number,
               hf_piece_label(piece), hf_show_amount(piece->size, "byte").text, piece->offset);
     hf_status status =
-        hf_annotate(piece, survey, as_json ? list_field : print_field, &printer, err);
+        hf_annotate(piece, pieces, as_json ? list_field : print_field, &printer, err);
     if (status == HF_OK && as_json)
         json_stream_end(&printer.list);
     json_decref(printer.group);

@@ -6,10 +6,10 @@
 #include "core/hfile/inspect/pieces.h"
 
 /* A line for each piece of the file. */
-hf_status print_block_map(struct invocation *call, hf_survey *survey, bool as_json, hf_error *err);
+hf_status print_block_map(struct invocation *call, hf_pieces *pieces, bool as_json, hf_error *err);
 
 /* An examined piece, field by field. */
-hf_status print_block_fields(struct invocation *call, const hf_survey *survey,
+hf_status print_block_fields(struct invocation *call, const hf_pieces *pieces,
                              const hf_piece *piece, uint64_t number, bool as_json, hf_error *err);
 
 #endif

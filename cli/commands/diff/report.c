@@ -43,11 +43,12 @@ static hf_status append_line(hf_buffer *out, const struct diff_report *report,
 }
 
 static void append_remark(hf_buffer *out, const struct diff_report *report, const char *what,
-                          hf_kinds kinds)
+                          hf_representations representations)
 {
-    if (kinds.a)
-        APPEND(out, style_code(report->call, STYLE_CYAN), "? the same ", what, ", as ", kinds.a,
-               " and as ", kinds.b, style_code(report->call, STYLE_PLAIN), "\n");
+    if (representations.a)
+        APPEND(out, style_code(report->call, STYLE_CYAN), "? the same ", what, ", as ",
+               representations.a, " and as ", representations.b,
+               style_code(report->call, STYLE_PLAIN), "\n");
 }
 
 static hf_status format_as_lines(hf_buffer *out, const hf_change *change,
@@ -57,8 +58,8 @@ static hf_status format_as_lines(hf_buffer *out, const hf_change *change,
         HF_TRY(append_line(out, report, change, false, err));
     if (change->b)
         HF_TRY(append_line(out, report, change, true, err));
-    append_remark(out, report, "time", change->timestamp_kinds);
-    append_remark(out, report, "value", change->value_kinds);
+    append_remark(out, report, "time", change->timestamp_representations);
+    append_remark(out, report, "value", change->value_representations);
     if (change->a && change->b && (change->parts & HF_PART_TAGS))
         APPEND(out, style_code(report->call, STYLE_CYAN), "? the tags are '",
                hf_show(change->a->tags).text, "' and '", hf_show(change->b->tags).text, "'",
@@ -66,10 +67,11 @@ static hf_status format_as_lines(hf_buffer *out, const hf_change *change,
     return HF_OK;
 }
 
-static void append_json_kinds(hf_buffer *out, const char *name, hf_kinds kinds)
+static void append_json_representations(hf_buffer *out, const char *name,
+                                        hf_representations representations)
 {
-    if (kinds.a)
-        APPEND(out, ",\"", name, "\":[\"", kinds.a, "\",\"", kinds.b, "\"]");
+    if (representations.a)
+        APPEND(out, ",\"", name, "\":[\"", representations.a, "\",\"", representations.b, "\"]");
 }
 
 /* Each starts with a comma, which emit_changes takes off the first. */
@@ -93,8 +95,8 @@ static hf_status format_as_json(hf_buffer *out, const hf_change *change,
         }
     }
     APPEND(out, change->parts ? "\"]" : "");
-    append_json_kinds(out, "timestamp_kinds", change->timestamp_kinds);
-    append_json_kinds(out, "value_kinds", change->value_kinds);
+    append_json_representations(out, "timestamp_kinds", change->timestamp_representations);
+    append_json_representations(out, "value_kinds", change->value_representations);
     APPEND(out, "}");
     return HF_OK;
 }
@@ -132,9 +134,9 @@ hf_status emit_changes(hf_bytes text, void *state, hf_error *err)
 
 /* ---- The summary ---- */
 
-static bool kinds_alone(const hf_diff_totals *totals)
+static bool representation_only(const hf_diff_totals *totals)
 {
-    return totals->kinds_alone > 0 && totals->kinds_alone == hf_diff_count(totals);
+    return totals->representation_only > 0 && totals->representation_only == hf_diff_count(totals);
 }
 
 static hf_status finish_json(const struct diff_report *report, const hf_diff_totals *totals,
@@ -145,7 +147,7 @@ static hf_status finish_json(const struct diff_report *report, const hf_diff_tot
                   json_text(report->names[1]), "equal", hf_diff_count(totals) == 0, "added",
                   (json_int_t)totals->added, "removed", (json_int_t)totals->removed, "changed",
                   (json_int_t)totals->changed, "same", (json_int_t)totals->same,
-                  "only_kinds_differ", kinds_alone(totals));
+                  "only_kinds_differ", representation_only(totals));
     char *text = rest && json_stamp(rest)
                      ? json_dumps(rest, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_EMBED)
                      : NULL;
@@ -158,18 +160,21 @@ static hf_status finish_json(const struct diff_report *report, const hf_diff_tot
     return HF_OK;
 }
 
-static void print_kinds(struct invocation *call, const char *what, hf_kinds kinds, bool alone)
+static void print_representations(struct invocation *call, const char *what,
+                                  hf_representations representations, bool alone)
 {
-    if (kinds.a)
+    if (representations.a)
         print(call, "%s the kind of %s: %s against %s\n",
-              alone ? "the only difference is" : "one difference is", what, kinds.a, kinds.b);
+              alone ? "the only difference is" : "one difference is", what, representations.a,
+              representations.b);
 }
 
 static void print_diagnosis(struct invocation *call, const hf_diff_totals *totals)
 {
-    bool alone = kinds_alone(totals) && !(totals->timestamp_kinds.a && totals->value_kinds.a);
-    print_kinds(call, "timestamp", totals->timestamp_kinds, alone);
-    print_kinds(call, "value", totals->value_kinds, alone);
+    bool alone = representation_only(totals) &&
+                 !(totals->timestamp_representations.a && totals->value_representations.a);
+    print_representations(call, "timestamp", totals->timestamp_representations, alone);
+    print_representations(call, "value", totals->value_representations, alone);
     for (size_t i = 0; i < HF_COUNT(parts) && !alone; i++) {
         bool tells_nothing = parts[i].part == HF_PART_VALUE;
         if (totals->parts == parts[i].part && totals->changed == hf_diff_count(totals) &&

@@ -19,7 +19,7 @@ static void warn_of_remark(struct invocation *call, const hf_error *remark)
 
 void warn_of_lines(struct invocation *call, const hf_import *import)
 {
-    const hf_import_tally *tally = &import->tally;
+    const hf_import_counts *tally = &import->tally;
     hf_bytes assumed = hf_import_reader_columns(import->reader)->assumed_row_key;
     if (assumed.ptr && !option_given(call, "shuffle"))
         note(call, "the row key is the first field, \"%s\"; --row-key names another",
@@ -112,7 +112,7 @@ static const char *create_statement(const hf_import *import, struct invocation *
     return keep_text(call, &text);
 }
 
-json_t *json_tally(const hf_import_tally *tally)
+json_t *json_tally(const hf_import_counts *tally)
 {
     return json_pack("{s:I, s:I, s:I}", "lines", (json_int_t)tally->lines, "bad_lines",
                      (json_int_t)tally->bad_lines, "short_lines", (json_int_t)tally->short_lines);
@@ -155,7 +155,7 @@ static void print_counts(const hf_import *import, struct invocation *call)
     static const char *const fates[] = {[HF_DUPLICATES_KEEP] = "all were kept",
                                         [HF_DUPLICATES_FIRST] = "the first of each key was kept",
                                         [HF_DUPLICATES_LAST] = "the last of each key was kept"};
-    const hf_import_tally *tally = &import->tally;
+    const hf_import_counts *tally = &import->tally;
     const hf_staging_summary *written = &import->written;
     print(call, "read %s\n", hf_show_amount(tally->lines, "line").text);
     if (tally->bad_lines > 0)

@@ -137,7 +137,7 @@ static hf_status print_frames(hf_bytes frames, void *call, hf_error *err)
     return print_bytes(call, frames, err);
 }
 
-static hf_status print_tally_frame(struct invocation *call, const hf_import_tally *tally,
+static hf_status print_tally_frame(struct invocation *call, const hf_import_counts *tally,
                                    hf_error *err)
 {
     uint8_t frame[256];

@@ -53,14 +53,14 @@ static hf_status unless_damaged(hf_status status)
     return hf_is_data_fault(status) ? HF_OK : status;
 }
 
-static hf_status gather(struct facts *facts, struct invocation *call, const hf_survey *survey,
+static hf_status gather(struct facts *facts, struct invocation *call, const hf_pieces *pieces,
                         hf_error *err)
 {
-    const hf_reader *reader = survey->reader;
+    const hf_reader *reader = pieces->reader;
     *facts = (struct facts){.reader = reader,
-                            .has_indexes = survey->loaded > HF_LOAD_INDEXES,
-                            .has_file_info = survey->loaded > HF_LOAD_FILE_INFO,
-                            .has_blooms = survey->loaded > HF_LOAD_BLOOMS,
+                            .has_indexes = pieces->loaded > HF_LOAD_INDEXES,
+                            .has_file_info = pieces->loaded > HF_LOAD_FILE_INFO,
+                            .has_blooms = pieces->loaded > HF_LOAD_BLOOMS,
                             .first_key = reader->has_first_key ? &reader->first_key : NULL,
                             .last_key = reader->has_last_key ? &reader->last_key : NULL};
     hf_compression named;
@@ -196,10 +196,10 @@ static void add_settings(struct text_table *table, const struct facts *facts)
     }
 }
 
-hf_status print_file_report(struct invocation *call, const hf_survey *survey, hf_error *err)
+hf_status print_file_report(struct invocation *call, const hf_pieces *pieces, hf_error *err)
 {
     struct facts facts;
-    HF_TRY(gather(&facts, call, survey, err));
+    HF_TRY(gather(&facts, call, pieces, err));
     const hf_reader *reader = facts.reader;
     hf_version version = reader->trailer.version;
     struct text_table table = begin_section(call, safe_text(call, reader->path));
@@ -267,11 +267,11 @@ static json_t *bloom_json(const hf_bloom *bloom)
                      (json_int_t)bloom->chunk_count, "hashes", (json_int_t)bloom->hash_count);
 }
 
-hf_status file_report_json(json_t **out, struct invocation *call, const hf_survey *survey,
+hf_status file_report_json(json_t **out, struct invocation *call, const hf_pieces *pieces,
                            hf_error *err)
 {
     struct facts facts;
-    HF_TRY(gather(&facts, call, survey, err));
+    HF_TRY(gather(&facts, call, pieces, err));
     const hf_reader *reader = facts.reader;
     const hf_trailer *trailer = &reader->trailer;
     json_t *object = json_pack(

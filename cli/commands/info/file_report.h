@@ -6,8 +6,8 @@
 #include "core/hfile/inspect/pieces.h"
 
 /* The survey must have a reader. What did not load is left out. */
-hf_status print_file_report(struct invocation *call, const hf_survey *survey, hf_error *err);
-hf_status file_report_json(json_t **out, struct invocation *call, const hf_survey *survey,
+hf_status print_file_report(struct invocation *call, const hf_pieces *pieces, hf_error *err);
+hf_status file_report_json(json_t **out, struct invocation *call, const hf_pieces *pieces,
                            hf_error *err);
 
 /* A key as text in call->arena; under a raw order, its bytes alone. */

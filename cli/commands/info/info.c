@@ -29,14 +29,14 @@ static hf_status add_json(struct reports *reports, json_t *object, hf_error *err
                                 : print_json(reports->call, object, err);
 }
 
-static hf_status describe_survey(struct reports *reports, const hf_survey *survey, hf_error *err)
+static hf_status describe_survey(struct reports *reports, const hf_pieces *pieces, hf_error *err)
 {
     if (!reports->as_json) {
         part_from_previous(reports);
-        return print_file_report(reports->call, survey, err);
+        return print_file_report(reports->call, pieces, err);
     }
     json_t *object;
-    HF_TRY(file_report_json(&object, reports->call, survey, err));
+    HF_TRY(file_report_json(&object, reports->call, pieces, err));
     return add_json(reports, object, err);
 }
 
@@ -44,13 +44,13 @@ static hf_status describe_survey(struct reports *reports, const hf_survey *surve
 static hf_status describe_file(struct reports *reports, const char *path, hf_error *err)
 {
     struct invocation *call = reports->call;
-    hf_survey survey;
-    hf_status status = hf_survey_open(&survey, call->context, path, err);
-    if (status == HF_OK && survey.reader)
-        status = describe_survey(reports, &survey, err);
-    if (status == HF_OK && survey.fault.status < 0)
-        report_failure(call, &survey.fault);
-    hf_survey_release(&survey);
+    hf_pieces pieces;
+    hf_status status = hf_pieces_open(&pieces, call->context, path, err);
+    if (status == HF_OK && pieces.reader)
+        status = describe_survey(reports, &pieces, err);
+    if (status == HF_OK && pieces.fault.status < 0)
+        report_failure(call, &pieces.fault);
+    hf_pieces_release(&pieces);
     return report_and_go_on(call, status, err);
 }
 

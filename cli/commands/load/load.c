@@ -300,8 +300,8 @@ static hf_status save_manifest(const struct load_run *run, hf_error *err)
 static hf_status confirm_by_cells(struct load_run *run, hf_error *err)
 {
     struct invocation *call = run->call;
-    hf_delivery *delivery = &run->delivery;
-    size_t count = 0, most = hf_delivery_count(delivery, HF_DELIVERY_UNCONFIRMED);
+    hf_loaded_files *loaded = &run->loaded;
+    size_t count = 0, most = hf_loaded_files_count(loaded, HF_RESULT_UNCONFIRMED);
     if (most == 0 || other_cluster(call))
         return HF_OK;
     hf_cell *ends = hf_arena_array(&call->arena, 2 * most, sizeof *ends);
@@ -309,8 +309,8 @@ static hf_status confirm_by_cells(struct load_run *run, hf_error *err)
     size_t *files = hf_arena_array(&call->arena, most, sizeof *files);
     HF_TRY(hf_arena_check(&call->arena, err));
     for (size_t i = 0; i < run->load->files.count; i++) {
-        if (delivery->files[i].result == HF_DELIVERY_UNCONFIRMED &&
-            hf_delivery_end_cells(&ends[2 * count], delivery, i, err) == HF_OK)
+        if (loaded->files[i].result == HF_RESULT_UNCONFIRMED &&
+            hf_loaded_files_end_cells(&ends[2 * count], loaded, i, err) == HF_OK)
             files[count++] = i;
     }
     note(call, "asking `%s shell` for the first and last cells of %s", run->argv[0],
@@ -320,8 +320,8 @@ static hf_status confirm_by_cells(struct load_run *run, hf_error *err)
         return HF_OK;
     for (size_t i = 0; i < count; i++) {
         if (found[2 * i] && found[2 * i + 1]) {
-            delivery->files[files[i]].result = HF_DELIVERY_LOADED;
-            delivery->files[files[i]].evidence = HF_EVIDENCE_CELLS;
+            loaded->files[files[i]].result = HF_RESULT_LOADED;
+            loaded->files[files[i]].evidence = HF_EVIDENCE_CELLS;
         }
     }
     return HF_OK;
@@ -333,7 +333,7 @@ static hf_status run_loader(struct load_run *run, const char *table_path, hf_err
     HF_TRY(find_hbase(run->argv, call, err));
     HF_TRY(name_records(run, err));
     progress_show(call);
-    HF_TRY(hf_delivery_begin(&run->delivery, call->context, run->load, table_path, err));
+    HF_TRY(hf_loaded_files_begin(&run->loaded, call->context, run->load, table_path, err));
     progress_hide(call);
     HF_TRY(save_manifest(run, err));
     HF_TRY(flush_output(call, err));
@@ -345,7 +345,7 @@ static hf_status run_loader(struct load_run *run, const char *table_path, hf_err
              run->directory);
         return hf_fail(err, HF_ECANCELLED, "interrupted");
     }
-    hf_status status = hf_delivery_finish(&run->delivery, run->exit_status == 0, run->log, err);
+    hf_status status = hf_loaded_files_finish(&run->loaded, run->exit_status == 0, run->log, err);
     if (status < 0)
         hf_error_prefix(err, "the loader ended with status %d, but its work cannot be seen",
                         run->exit_status);
@@ -411,7 +411,7 @@ static hf_status run_load(struct invocation *call, hf_error *err)
 {
     struct load_run run = {.call = call, .directory = call->args[0], .table = call->args[1]};
     hf_status status = load(&run, err);
-    hf_delivery_release(&run.delivery);
+    hf_loaded_files_release(&run.loaded);
     free(run.stops.items);
     hf_report_free(run.report);
     return status;

@@ -25,8 +25,8 @@ const char *loader_command_text(const struct load_run *run)
 bool load_succeeded(const struct load_run *run)
 {
     return run->ran && run->exit_status == 0 &&
-           hf_delivery_count(&run->delivery, HF_DELIVERY_LOADED) ==
-               run->load->files.count - hf_delivery_count(&run->delivery, HF_DELIVERY_IGNORED);
+           hf_loaded_files_count(&run->loaded, HF_RESULT_LOADED) ==
+               run->load->files.count - hf_loaded_files_count(&run->loaded, HF_RESULT_IGNORED);
 }
 
 static json_t *digest_json(const hf_digest *digest)
@@ -45,11 +45,11 @@ static json_t *file_json(const struct load_run *run, size_t index)
         json_bytes(file->family), "size", (json_int_t)file->node->entry.size, "cells",
         (json_int_t)hf_summary_cells(summary), "first_row", json_bytes(summary->first_row),
         "last_row", json_bytes(summary->last_row), "fate", hf_fate_name(file->fate));
-    const hf_delivered_file *delivered = run->delivery.files ? &run->delivery.files[index] : NULL;
+    const hf_loaded_file *delivered = run->loaded.files ? &run->loaded.files[index] : NULL;
     if (delivered && delivered->digest.cells > 0)
         json_put(&object, "digest", digest_json(&delivered->digest));
     if (delivered && run->ran) {
-        json_put(&object, "result", json_string(hf_delivery_result_name(delivered->result)));
+        json_put(&object, "result", json_string(hf_file_result_name(delivered->result)));
         json_put(&object, "evidence", json_pack("s?", hf_evidence_name(delivered->evidence)));
     }
     return object;
@@ -153,15 +153,15 @@ static hf_status explain_log(const struct load_run *run, hf_error *err)
     return status;
 }
 
-static void print_files(const struct load_run *run, hf_delivery_result result, const char *heading)
+static void print_files(const struct load_run *run, hf_file_result result, const char *heading)
 {
     struct invocation *call = run->call;
-    size_t total = hf_delivery_count(&run->delivery, result), shown = 0;
+    size_t total = hf_loaded_files_count(&run->loaded, result), shown = 0;
     if (total > 0)
         print(call, "%s:\n", heading);
     for (size_t i = 0; i < run->load->files.count && shown < FILES_SHOWN; i++) {
         const hf_load_file *file = &run->load->files.items[i];
-        if (run->delivery.files[i].result != result)
+        if (run->loaded.files[i].result != result)
             continue;
         print(call, "  %s (%s)\n", safe_text(call, file->node->path),
               hf_show_amount(hf_summary_cells(file->summary), "cell").text);
@@ -174,42 +174,42 @@ static void print_files(const struct load_run *run, hf_delivery_result result, c
 hf_status print_load_outcome(const struct load_run *run, hf_error *err)
 {
     struct invocation *call = run->call;
-    const hf_delivery *delivery = &run->delivery;
+    const hf_loaded_files *loaded = &run->loaded;
     if (!load_succeeded(run))
         HF_TRY(explain_log(run, err));
-    print_files(run, HF_DELIVERY_LEFT,
-                delivery->table_before || run->exit_status == 0
+    print_files(run, HF_RESULT_LEFT,
+                loaded->table_before || run->exit_status == 0
                     ? "left behind"
                     : "left behind (or copied into the table, which --table-dir would show)");
-    print_files(run, HF_DELIVERY_GONE, "gone, either into the table or into halves");
-    print_files(run, HF_DELIVERY_UNCONFIRMED, "not confirmed");
-    size_t unconfirmed = hf_delivery_count(delivery, HF_DELIVERY_UNCONFIRMED);
+    print_files(run, HF_RESULT_GONE, "gone, either into the table or into halves");
+    print_files(run, HF_RESULT_UNCONFIRMED, "not confirmed");
+    size_t unconfirmed = hf_loaded_files_count(loaded, HF_RESULT_UNCONFIRMED);
     if (unconfirmed > 0)
         print(call,
               "The loader succeeded, but nothing shows that it took these files.\n"
               "A user who can read the table's files can tell: hfsh verify %s --loaded\n",
               shell_word(call, run->manifest));
-    if (delivery->halves.count > 0)
+    if (loaded->halves.count > 0)
         print(call,
               "The loader left %s of split files in .tmp, and a second run would skip them.\n"
               "Load a repaired copy instead: hfsh repair %s -o OUT --table %s\n",
-              hf_show_amount(delivery->halves.count, "part").text, shell_word(call, run->directory),
+              hf_show_amount(loaded->halves.count, "part").text, shell_word(call, run->directory),
               shell_word(call, run->table));
 
     uint64_t cells = 0;
     bool any_copied = false;
     for (size_t i = 0; i < run->load->files.count; i++) {
-        if (delivery->files[i].result != HF_DELIVERY_LOADED)
+        if (loaded->files[i].result != HF_RESULT_LOADED)
             continue;
         cells += hf_summary_cells(run->load->files.items[i].summary);
-        any_copied |= delivery->files[i].stays;
+        any_copied |= loaded->files[i].stays;
     }
-    size_t total = run->load->files.count - hf_delivery_count(delivery, HF_DELIVERY_IGNORED);
+    size_t total = run->load->files.count - hf_loaded_files_count(loaded, HF_RESULT_IGNORED);
     print(call, "%s", style_code(call, load_succeeded(run) ? STYLE_GREEN : STYLE_RED));
     if (run->exit_status != 0)
         print(call, "the loader failed with status %d; ", run->exit_status);
     print(call, "loaded %s of %s (%s) into %s",
-          hf_show_count(hf_delivery_count(delivery, HF_DELIVERY_LOADED)).text,
+          hf_show_count(hf_loaded_files_count(loaded, HF_RESULT_LOADED)).text,
           hf_show_amount(total, "file").text, hf_show_amount(cells, "cell").text, run->table);
     if (unconfirmed > 0)
         print(call, "; %s not confirmed", hf_show_count(unconfirmed).text);

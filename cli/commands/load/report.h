@@ -18,7 +18,7 @@ struct load_run {
 
     bool ran;
     int exit_status;
-    hf_delivery delivery;
+    hf_loaded_files loaded;
 };
 
 /* As it can be pasted. */

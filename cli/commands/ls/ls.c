@@ -142,7 +142,7 @@ static hf_status run_ls(struct invocation *call, hf_error *err)
 {
     const char *path = call->shell->path;
     if (call->arg_count)
-        HF_TRY(find_place(&path, call, call->args[0], err));
+        HF_TRY(resolve_shell_path(&path, call, call->args[0], err));
     hf_dataset *dataset = NULL;
     if (path)
         HF_TRY(

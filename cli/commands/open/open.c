@@ -8,8 +8,8 @@ static hf_status run_open(struct invocation *call, hf_error *err)
     if (found)
         return HF_OK;
     const char *path;
-    HF_TRY(find_place(&path, call, call->args[0], err));
-    return open_place(call, path, err);
+    HF_TRY(resolve_shell_path(&path, call, call->args[0], err));
+    return shell_open_path(call, path, err);
 }
 
 const struct command open_command = {

@@ -69,7 +69,7 @@ static hf_status put(struct craft *craft, hf_buffer *value, hf_buffer *tags, hf_
     if (owed)
         HF_TRY(hf_dataset_add_cells(craft->dataset,
                                     &(hf_extra_cells){"pending edits", made, .count = 1}, err));
-    HF_TRY(warn_of_traps(craft, &cell, err));
+    HF_TRY(warn_about_put(craft, &cell, err));
     return edit_log_add(&call->shell->edits, made + 1 - owed, 1 + owed, err);
 }
 

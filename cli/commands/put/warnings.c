@@ -71,7 +71,7 @@ static bool warn_if_ttl_overflows(struct invocation *call, const hf_cell *put)
     return expiry.wraps;
 }
 
-hf_status warn_of_traps(struct craft *craft, const hf_cell *put, hf_error *err)
+hf_status warn_about_put(struct craft *craft, const hf_cell *put, hf_error *err)
 {
     struct invocation *call = craft->call;
     bool overflows = warn_if_ttl_overflows(call, put);

@@ -131,7 +131,7 @@ static hf_status verify_copy(struct repair_run *run, hf_verify_request *request,
     bool stays = !hf_changes_any(&run->repair.choices.changes) &&
                  (request->table_path ? hf_path_within(input->path, request->table_path)
                                       : !option_given(run->to.call, "schema"));
-    /* A table's cells would be found to contend with themselves. */
+    /* A table's cells would be found to overlap themselves. */
     if (stays)
         request->table_path = NULL;
     HF_TRY(hf_verify(&run->verdict, run->to.call->context, request, err));
@@ -155,7 +155,7 @@ static hf_status repair_dataset(struct repair_run *run, hf_verify_request *reque
     plan.state = run;
     hf_staging *staging;
     HF_TRY(hf_staging_create(&staging, dataset->context, run->to.path, &plan, err));
-    hf_status status = hf_repair_survey(&run->repair, request->now, err);
+    hf_status status = hf_repair_examine(&run->repair, request->now, err);
     if (status == HF_OK && !hf_repair_has_needs(&run->repair) && run->repair.ranked.count > 0)
         status = write_copy(run, staging, err);
     hf_staging_free(staging);

@@ -169,7 +169,7 @@ static void add_load(struct totals *totals, const hf_load *load)
     }
 }
 
-static void print_forecast(struct invocation *call, const hf_report *report)
+static void print_prediction(struct invocation *call, const hf_report *report)
 {
     struct totals totals = {0};
     for (size_t i = 0; i < report->loads.count; i++)
@@ -207,14 +207,14 @@ static void print_verdict(struct invocation *call, const hf_report *report)
                      : "ok",
           errors && warnings ? ", " : "", warnings ? hf_show_amount(warnings, "warning").text : "",
           style_code(call, STYLE_PLAIN));
-    const hf_arrivals *arrivals = &report->arrivals;
-    if (report->has_arrivals) {
+    const hf_loaded_cells *loaded_cells = &report->loaded_cells;
+    if (report->has_loaded_cells) {
         print(call, "%s visible, %s absent, %s shadowed, %s masked, %s expired",
-              hf_show_amount(arrivals->visible, "cell").text, hf_show_count(arrivals->absent).text,
-              hf_show_count(arrivals->shadowed).text, hf_show_count(arrivals->masked).text,
-              hf_show_count(arrivals->expired).text);
+              hf_show_amount(loaded_cells->visible, "cell").text,
+              hf_show_count(loaded_cells->absent).text, hf_show_count(loaded_cells->shadowed).text,
+              hf_show_count(loaded_cells->masked).text, hf_show_count(loaded_cells->expired).text);
     } else if (report->loads.count > 0) {
-        print_forecast(call, report);
+        print_prediction(call, report);
     } else {
         print(call, "checked %s and %s", hf_show_amount(report->hfile_count, "file").text,
               hf_show_amount(report->cells, "cell").text);
@@ -355,9 +355,9 @@ json_t *verify_report_json(const hf_report *report, bool ok)
         append(&findings, finding_json(&report->findings, &report->findings.items[i]));
     for (size_t i = 0; i < report->loads.count; i++)
         append(&loads, load_json(&report->loads.items[i]));
-    const hf_arrivals *cells = &report->arrivals;
+    const hf_loaded_cells *cells = &report->loaded_cells;
     json_t *loaded = NULL;
-    if (report->has_arrivals)
+    if (report->has_loaded_cells)
         loaded =
             json_pack("{sI sI sI sI sI}", "visible", (json_int_t)cells->visible, "absent",
                       (json_int_t)cells->absent, "shadowed", (json_int_t)cells->shadowed, "masked",

@@ -35,7 +35,7 @@ static const struct text_column legend_columns[] = {
 
 struct timeline {
     struct invocation *call;
-    const struct question *question;
+    const struct request *request;
     struct text_table table;
     struct json_stream json;
     const char **labels; /* by rank, of the files that were named */
@@ -49,7 +49,7 @@ static const char *label_of(struct timeline *report, hf_origin origin)
     const hf_store_file *file = origin.file;
     if (!file)
         return origin.name && strchr(origin.name, '/') ? "WAL" : origin.name;
-    const hf_dataset *dataset = report->question->dataset;
+    const hf_dataset *dataset = report->request->dataset;
     const char **label = &report->labels[file->rank];
     if (*label)
         return *label;
@@ -94,27 +94,27 @@ static bool is_shown(const hf_judged_cell *judged)
 static hf_status add_line(const hf_judged_cell *judged, void *state, hf_error *err)
 {
     struct timeline *report = state;
-    const struct question *question = report->question;
+    const struct request *request = report->request;
     const hf_key *key = &judged->cell->key;
     hf_buffer *text = &report->text;
-    if (report->stored == question->cell_limit)
+    if (report->stored == request->cell_limit)
         return HF_END;
     report->shown += is_shown(judged);
     enum style style = is_shown(judged)               ? STYLE_GREEN
                        : judged->skipped_by           ? STYLE_RED
                        : hf_type_is_marker(key->type) ? STYLE_YELLOW
                                                       : STYLE_PLAIN;
-    hf_format_name(text, &question->style, key->family);
+    hf_format_name(text, &request->style, key->family);
     hf_buffer_append_byte(text, ':');
-    hf_format_name(text, &question->style, key->qualifier);
+    hf_format_name(text, &request->style, key->qualifier);
     add_text(report, STYLE_PLAIN);
     hf_shown meaning = hf_show_timestamp_meaning(key->timestamp);
     text_table_add(&report->table, "%" PRId64 "%s%s", key->timestamp, meaning.text[0] ? " " : "",
                    meaning.text);
-    append_value(text, &question->style, judged->cell);
+    append_value(text, &request->style, judged->cell);
     add_text(report, style);
     text_table_add(&report->table, "%s", label_of(report, judged->origin));
-    append_verdict(text, judged, question->dataset->schema, label_of(report, judged->cause));
+    append_verdict(text, judged, request->dataset->schema, label_of(report, judged->cause));
     add_text(report, style);
     HF_TRY(hf_buffer_check(text, err));
     return ++report->stored % ROWS_PER_FLUSH ? HF_OK : text_table_flush(&report->table, err);
@@ -122,7 +122,7 @@ static hf_status add_line(const hf_judged_cell *judged, void *state, hf_error *e
 
 static hf_status print_legend(const struct timeline *report, hf_error *err)
 {
-    const hf_dataset *dataset = report->question->dataset;
+    const hf_dataset *dataset = report->request->dataset;
     struct invocation *call = report->call;
     struct text_table table = {
         .call = call, .columns = legend_columns, .column_count = HF_COUNT(legend_columns)};
@@ -141,29 +141,29 @@ static hf_status print_legend(const struct timeline *report, hf_error *err)
 
 static hf_status print_timeline(struct timeline *report, hf_error *err)
 {
-    const struct question *question = report->question;
+    const struct request *request = report->request;
     struct invocation *call = report->call;
     report->labels =
-        hf_arena_array(&call->arena, question->dataset->files.count, sizeof *report->labels);
+        hf_arena_array(&call->arena, request->dataset->files.count, sizeof *report->labels);
     if (!report->labels)
         return hf_fail_memory(err);
-    HF_TRY(hf_dataset_explain(question->dataset, &question->query, add_line, report, err));
+    HF_TRY(hf_dataset_explain(request->dataset, &request->query, add_line, report, err));
     HF_TRY(text_table_flush(&report->table, err));
     print(call, "%s(%s %s, %s shown%s)%s\n", style_code(call, STYLE_DIM),
           hf_show_amount(report->stored, "cell").text,
-          report->stored == question->cell_limit ? "listed" : "stored",
+          report->stored == request->cell_limit ? "listed" : "stored",
           hf_show_count(report->shown).text,
-          question->dataset->schema || !report->stored ? ""
-                                                       : "; without a schema, no VERSIONS or TTL",
+          request->dataset->schema || !report->stored ? ""
+                                                      : "; without a schema, no VERSIONS or TTL",
           style_code(call, STYLE_PLAIN));
     return print_legend(report, err);
 }
 
-hf_status print_versions(struct invocation *call, const struct question *question, hf_error *err)
+hf_status print_versions(struct invocation *call, const struct request *request, hf_error *err)
 {
     struct timeline report = {
         .call = call,
-        .question = question,
+        .request = request,
         .table = {.call = call, .columns = timeline_columns, .column_count = TIMELINE_COLUMN_COUNT},
     };
     hf_status status = print_timeline(&report, err);
@@ -187,7 +187,7 @@ static json_t *json_version(struct timeline *report, const hf_judged_cell *judge
     bool is_masked = verdict->kind == HF_VERDICT_MASKED;
     hf_buffer *reason = &report->text;
     reason->len = 0;
-    append_verdict(reason, judged, report->question->dataset->schema,
+    append_verdict(reason, judged, report->request->dataset->schema,
                    judged->cause.file ? judged->cause.file->name : judged->cause.name);
     uint8_t type[HF_KEY_ENDING_MAX];
     size_t type_length = (size_t)(hf_store_type(type, cell->key.type) - type);
@@ -211,25 +211,24 @@ static hf_status begin_json(struct timeline *report, hf_error *err)
 {
     if (report->json.count)
         return HF_OK;
-    json_t *head = json_pack("{so}", "row", json_bytes(report->question->query.selection.row));
+    json_t *head = json_pack("{so}", "row", json_bytes(report->request->query.selection.row));
     return json_stream_begin(&report->json, head, "cells", err);
 }
 
 static hf_status add_object(const hf_judged_cell *judged, void *state, hf_error *err)
 {
     struct timeline *report = state;
-    if (report->json.count == report->question->cell_limit)
+    if (report->json.count == report->request->cell_limit)
         return HF_END;
     HF_TRY(begin_json(report, err));
     return json_stream_add(&report->json, json_version(report, judged), err);
 }
 
-hf_status print_versions_json(struct invocation *call, const struct question *question,
-                              hf_error *err)
+hf_status print_versions_json(struct invocation *call, const struct request *request, hf_error *err)
 {
-    struct timeline report = {.call = call, .question = question, .json.call = call};
+    struct timeline report = {.call = call, .request = request, .json.call = call};
     hf_status status =
-        hf_dataset_explain(question->dataset, &question->query, add_object, &report, err);
+        hf_dataset_explain(request->dataset, &request->query, add_object, &report, err);
     hf_buffer_release(&report.text);
     HF_TRY(status);
     HF_TRY(begin_json(&report, err));

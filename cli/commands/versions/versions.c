@@ -3,12 +3,12 @@
 
 static hf_status run_versions(struct invocation *call, hf_error *err)
 {
-    struct question question;
-    hf_status status = open_question(&question, call, err);
+    struct request request;
+    hf_status status = open_query(&request, call, err);
     if (status == HF_OK)
-        status = option_given(call, "json") ? print_versions_json(call, &question, err)
-                                            : print_versions(call, &question, err);
-    hf_dataset_free(question.dataset);
+        status = option_given(call, "json") ? print_versions_json(call, &request, err)
+                                            : print_versions(call, &request, err);
+    hf_dataset_free(request.dataset);
     return status;
 }
 

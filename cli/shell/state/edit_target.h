@@ -1,4 +1,5 @@
-/* What put and delete share: the target, the time, and the warnings about HBase's traps. */
+/* What put and delete share: the target, the time, and the warnings about what HBase would make of
+ * them. */
 #ifndef CLI_SHELL_STATE_EDIT_TARGET_H
 #define CLI_SHELL_STATE_EDIT_TARGET_H
 
@@ -29,6 +30,6 @@ bool craft_has_time(const struct craft *craft);
 hf_status craft_timestamp(int64_t *timestamp, const struct craft *craft, hf_error *err);
 
 /* Warns if the put, which is not pending yet, will not do what it seems to. */
-hf_status warn_of_traps(struct craft *craft, const hf_cell *put, hf_error *err);
+hf_status warn_about_put(struct craft *craft, const hf_cell *put, hf_error *err);
 
 #endif

@@ -37,7 +37,8 @@ hf_status find_member(const char **path, struct invocation *call, const char *na
     return status;
 }
 
-hf_status find_place(const char **path, struct invocation *call, const char *word, hf_error *err)
+hf_status resolve_shell_path(const char **path, struct invocation *call, const char *word,
+                             hf_error *err)
 {
     const struct shell *shell = call->shell;
     *path = word;
@@ -127,7 +128,7 @@ static hf_status remember_place(struct shell *shell, const char *path, bool is_r
     return HF_OK;
 }
 
-hf_status open_place(struct invocation *call, const char *path, hf_error *err)
+hf_status shell_open_path(struct invocation *call, const char *path, hf_error *err)
 {
     struct shell *shell = call->shell;
     if (!*path || strcmp(path, "-") == 0)

@@ -8,9 +8,10 @@
 const char *with_home_expanded(struct invocation *call, const char *word);
 
 /* For open and ls: "..", a name in or beside what is open, a path, or a table of the root. */
-hf_status find_place(const char **path, struct invocation *call, const char *word, hf_error *err);
+hf_status resolve_shell_path(const char **path, struct invocation *call, const char *word,
+                             hf_error *err);
 /* Makes the path what is open. Pending edits come along; saved ones are dropped. */
-hf_status open_place(struct invocation *call, const char *path, hf_error *err);
+hf_status shell_open_path(struct invocation *call, const char *path, hf_error *err);
 /* The path of a table or snapshot under the root that was opened. */
 hf_status find_member(const char **path, struct invocation *call, const char *name, hf_error *err);
 /* Whether what is open, with its edits, has this family. */

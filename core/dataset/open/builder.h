@@ -95,7 +95,7 @@ hf_status hf_read_region_infos(hf_builder *builder, hf_error *err);
 /* By its first or last bytes, so that a truncated HFile is one too. So is an unreadable file. */
 bool hf_looks_like_hfile(hf_context *context, const hf_node *node);
 
-/* ---- chain.c ---- */
+/* ---- region_chain.c ---- */
 
 static inline bool hf_region_ends_after(const hf_region *region, hf_bytes row)
 {
@@ -105,7 +105,7 @@ static inline bool hf_region_ends_after(const hf_region *region, hf_bytes row)
 /* The region borrows the message's keys. */
 void hf_region_set_info(hf_region *region, const Hf__Table__RegionInfo *info);
 /* Keeps the live regions in order, notes holes and overlaps, and sets the split keys. */
-hf_status hf_chain_regions(hf_builder *builder, hf_error *err);
+hf_status hf_check_region_chain(hf_builder *builder, hf_error *err);
 
 /* ---- successors.c ---- */
 
@@ -130,10 +130,10 @@ hf_status hf_expect_archiving(hf_builder *builder, hf_error *err);
 /* Follows the file's reference and link to its target. Safe on any thread. */
 hf_status hf_resolve_target(hf_builder *builder, hf_store_file *file, hf_error *err);
 
-/* ---- survey.c ---- */
+/* ---- file_ranks.c ---- */
 
 /* Resolves and opens the files, drops those that are replaced, and ranks and lists the rest. */
-hf_status hf_survey_files(hf_builder *builder, hf_error *err);
+hf_status hf_rank_files(hf_builder *builder, hf_error *err);
 
 /* ---- references.c ---- */
 

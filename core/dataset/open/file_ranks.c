@@ -12,12 +12,12 @@
 typedef struct {
     hf_store_file *file;
     int64_t max_cell_seqid;
-} surveyed_file;
+} opened_file;
 
 typedef struct {
     hf_builder *builder;
-    HF_ARRAY(surveyed_file) files; /* store by store */
-} survey;
+    HF_ARRAY(opened_file) files; /* store by store */
+} opening;
 
 static void read_seqid(hf_store_file *file, const hf_file_info *info, hf_layout layout)
 {
@@ -75,12 +75,12 @@ static uint64_t plain_size_of(const hf_reader *reader)
     return HF_MAX(reader->size, HF_MIN(claimed, reader->size * MAX_LIKELY_EXPANSION));
 }
 
-static hf_status read_facts(surveyed_file *surveyed, hf_builder *builder, const hf_reader *reader,
+static hf_status read_facts(opened_file *opened, hf_builder *builder, const hf_reader *reader,
                             hf_error *err)
 {
-    hf_store_file *file = surveyed->file;
+    hf_store_file *file = opened->file;
     read_seqid(file, &reader->info, builder->dataset->layout);
-    hf_file_info_get_i64(&surveyed->max_cell_seqid, &reader->info, HF_INFO_MAX_MEMSTORE_TS);
+    hf_file_info_get_i64(&opened->max_cell_seqid, &reader->info, HF_INFO_MAX_MEMSTORE_TS);
     file->is_historical = is_historical(file, &reader->info, builder);
     file->size = reader->size;
     file->cell_count = reader->trailer.cell_count;
@@ -98,13 +98,13 @@ static hf_status read_facts(surveyed_file *surveyed, hf_builder *builder, const 
     return status;
 }
 
-static hf_status survey_file(size_t index, void *owner, hf_error *err)
+static hf_status open_file(size_t index, void *owner, hf_error *err)
 {
-    const survey *work = owner;
+    const opening *work = owner;
     hf_builder *builder = work->builder;
     hf_dataset *dataset = builder->dataset;
-    surveyed_file *surveyed = &work->files.items[index];
-    hf_store_file *file = surveyed->file;
+    opened_file *opened = &work->files.items[index];
+    hf_store_file *file = opened->file;
 
     hf_status status = file->target ? HF_OK : hf_resolve_target(builder, file, err);
     bool is_ranked = builder->options.detail == HF_DETAIL_FULL ||
@@ -114,7 +114,7 @@ static hf_status survey_file(size_t index, void *owner, hf_error *err)
         const hf_reader *reader = NULL;
         status = hf_dataset_borrow_reader(&reader, dataset, file->target, err);
         if (status == HF_OK)
-            status = read_facts(surveyed, builder, reader, err);
+            status = read_facts(opened, builder, reader, err);
         hf_dataset_return_reader(dataset, reader);
     }
     if (status == HF_OK || hf_is_fatal(status))
@@ -135,7 +135,7 @@ static int compare_replacements(const void *a, const void *b)
     return hf_bytes_compare(((const replacement *)a)->name, ((const replacement *)b)->name);
 }
 
-static hf_status list_replacements(replacement_list *list, const surveyed_file *files, size_t count,
+static hf_status list_replacements(replacement_list *list, const opened_file *files, size_t count,
                                    hf_error *err)
 {
     for (size_t i = 0; i < count; i++) {
@@ -157,15 +157,15 @@ static const char *successor_of(const replacement_list *list, const hf_store_fil
     return found ? found->successor : NULL;
 }
 
-static hf_status keep_file(hf_dataset *dataset, hf_store *store, const surveyed_file *surveyed,
+static hf_status keep_file(hf_dataset *dataset, hf_store *store, const opened_file *opened,
                            hf_error *err)
 {
     hf_store_file *file = &store->files[store->file_count++];
-    *file = *surveyed->file;
+    *file = *opened->file;
     /* Logs are split in any order, so a recovered file says nothing of the edits before its own. */
     if (!file->is_recovered)
         store->max_seqid = HF_MAX(store->max_seqid, file->seqid);
-    dataset->max_seqid = HF_MAX(dataset->max_seqid, HF_MAX(file->seqid, surveyed->max_cell_seqid));
+    dataset->max_seqid = HF_MAX(dataset->max_seqid, HF_MAX(file->seqid, opened->max_cell_seqid));
     if (file->order != HF_ORDER_CELL && file->cell_count > 0)
         dataset->order = file->order;
     return HF_ARRAY_PUSH(&dataset->files, file, err);
@@ -182,7 +182,7 @@ static hf_status note_other_size(hf_builder *builder, const hf_store_file *file,
 }
 
 /* Leaves in the store the files that are there and have not been compacted away. */
-static hf_status settle_store(hf_builder *builder, hf_store *store, const surveyed_file *files,
+static hf_status settle_store(hf_builder *builder, hf_store *store, const opened_file *files,
                               hf_error *err)
 {
     size_t count = store->file_count;
@@ -214,13 +214,13 @@ static hf_status settle_store(hf_builder *builder, hf_store *store, const survey
 
 static int compare_ranks(const void *a, const void *b)
 {
-    hf_file_rank left = hf_store_file_rank(((const surveyed_file *)a)->file);
-    hf_file_rank right = hf_store_file_rank(((const surveyed_file *)b)->file);
+    hf_file_rank left = hf_store_file_rank(((const opened_file *)a)->file);
+    hf_file_rank right = hf_store_file_rank(((const opened_file *)b)->file);
     return hf_rank_compare(&left, &right);
 }
 
-/* The survey's own list has served, and is reused for sorting. */
-static void rank_files(survey *work)
+/* The list of opened files has served, and is reused for sorting. */
+static void rank_files(opening *work)
 {
     const hf_dataset *dataset = work->builder->dataset;
     work->files.count = dataset->files.count;
@@ -231,19 +231,19 @@ static void rank_files(survey *work)
         work->files.items[i].file->rank = i;
 }
 
-static hf_status run_survey(survey *work, hf_error *err)
+static hf_status open_files(opening *work, hf_error *err)
 {
     hf_dataset *dataset = work->builder->dataset;
     for (size_t i = 0; i < dataset->regions.count; i++) {
         const hf_region *region = &dataset->regions.items[i];
         for (size_t j = 0; j < region->store_count; j++) {
             for (size_t k = 0; k < region->stores[j].file_count; k++) {
-                surveyed_file file = {.file = &region->stores[j].files[k]};
+                opened_file file = {.file = &region->stores[j].files[k]};
                 HF_TRY(HF_ARRAY_PUSH(&work->files, file, err));
             }
         }
     }
-    HF_TRY(hf_parallel_for(dataset->context, work->files.count, survey_file, work, err));
+    HF_TRY(hf_parallel_for(dataset->context, work->files.count, open_file, work, err));
     for (size_t first = 0; first < work->files.count;) {
         hf_store *store = (hf_store *)work->files.items[first].file->store;
         size_t count = store->file_count;
@@ -254,10 +254,10 @@ static hf_status run_survey(survey *work, hf_error *err)
     return HF_OK;
 }
 
-hf_status hf_survey_files(hf_builder *builder, hf_error *err)
+hf_status hf_rank_files(hf_builder *builder, hf_error *err)
 {
-    survey work = {.builder = builder};
-    hf_status status = run_survey(&work, err);
+    opening work = {.builder = builder};
+    hf_status status = open_files(&work, err);
     free(work.files.items);
     return status;
 }

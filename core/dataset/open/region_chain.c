@@ -82,7 +82,7 @@ static hf_status set_splits(hf_builder *builder, hf_error *err)
     return HF_OK;
 }
 
-hf_status hf_chain_regions(hf_builder *builder, hf_error *err)
+hf_status hf_check_region_chain(hf_builder *builder, hf_error *err)
 {
     HF_ARRAY_SORT(&builder->dataset->regions, compare_regions);
     HF_TRY(hf_keep_live_regions(builder, err));

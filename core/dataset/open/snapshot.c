@@ -121,7 +121,7 @@ static hf_status build_from(hf_builder *builder, const char *manifest_path, hf_e
 
     for (size_t i = 0; i < manifest->n_regions; i++)
         HF_TRY(add_region(builder, manifest->regions[i], err));
-    HF_TRY(hf_chain_regions(builder, err));
+    HF_TRY(hf_check_region_chain(builder, err));
     for (size_t i = 0; i < dataset->regions.count; i++) {
         if (hf_builder_wants(builder, &dataset->regions.items[i]))
             HF_TRY(add_stores(builder, &dataset->regions.items[i], manifest_path, err));

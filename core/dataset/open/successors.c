@@ -128,7 +128,7 @@ static bool has_flushed_since_opening(const hf_dataset *dataset, const hf_region
          region->opened_at >= 0 && (node = next_file(&name, node, region));) {
         int64_t seqid = -1;
         const hf_reader *reader = NULL;
-        hf_error ignored; /* the survey says what is wrong with a file that counts */
+        hf_error ignored; /* hf_rank_files says what is wrong with a file that counts */
         if (name.is_hfile && !hf_store_name_seqid(&seqid, node->entry.name) &&
             hf_dataset_borrow_reader(&reader, dataset, node->path, &ignored) == HF_OK)
             hf_file_info_get_i64(&seqid, &reader->info, HF_INFO_MAX_SEQ_ID);

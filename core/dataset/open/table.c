@@ -141,7 +141,7 @@ hf_status hf_build_table(hf_builder *builder, hf_error *err)
     if (dataset->table && strcmp(dataset->table, "hbase:meta") == 0)
         dataset->order = HF_ORDER_META;
     if (dataset->layout == HF_LAYOUT_TABLE)
-        HF_TRY(hf_chain_regions(builder, err));
+        HF_TRY(hf_check_region_chain(builder, err));
     HF_TRY(dataset->layout == HF_LAYOUT_FAMILY ? build_family(builder, err)
                                                : build_regions(builder, err));
     return hf_check_logs_found(builder, err);

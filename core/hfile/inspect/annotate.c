@@ -285,13 +285,13 @@ static void annotate_piece(hf_annotator *annotator, const hf_piece *piece, const
         annotate_checksums(annotator, piece);
 }
 
-hf_status hf_annotate(const hf_piece *piece, const hf_survey *survey, hf_field_visitor *visit,
+hf_status hf_annotate(const hf_piece *piece, const hf_pieces *pieces, hf_field_visitor *visit,
                       void *state, hf_error *err)
 {
     if (piece->stored.len == 0)
         return HF_OK;
     hf_annotator annotator = {.visit = visit, .state = state, .err = err};
-    annotate_piece(&annotator, piece, survey->reader);
+    annotate_piece(&annotator, piece, pieces->reader);
     hf_buffer_release(&annotator.heading);
     hf_buffer_release(&annotator.meaning);
     return annotator.status;

@@ -15,7 +15,7 @@ typedef struct {
 typedef hf_status hf_field_visitor(const hf_field *field, void *state, hf_error *err);
 
 /* Visits fields that together cover an examined piece, with its payload unpacked if possible. */
-hf_status hf_annotate(const hf_piece *piece, const hf_survey *survey, hf_field_visitor *visit,
+hf_status hf_annotate(const hf_piece *piece, const hf_pieces *pieces, hf_field_visitor *visit,
                       void *state, hf_error *err);
 
 /* ---- Between annotate.c and annotate_cells.c ---- */

@@ -15,34 +15,34 @@ static hf_status keep_fault(hf_error *fault, hf_status status, const hf_error *e
 }
 
 /* The headers still chain, if the file is of a version that has the usual ones. */
-static hf_status open_without_trailer(hf_survey *survey, hf_context *context, hf_error *err)
+static hf_status open_without_trailer(hf_pieces *pieces, hf_context *context, hf_error *err)
 {
     if (err->status != HF_EDATA || !err->id || hf_id_is_foreign(err->id) ||
         strcmp(err->id, "file.empty") == 0)
         return hf_error_status(err);
-    survey->fault = *err;
+    pieces->fault = *err;
 
-    survey->bare_format = (hf_block_format){.context = context, .version = HF_CURRENT_VERSION};
-    survey->walk = (hf_walk){.source = survey->bare_source,
-                             .format = &survey->bare_format,
-                             .end = hf_source_size(survey->bare_source)};
+    pieces->bare_format = (hf_block_format){.context = context, .version = HF_CURRENT_VERSION};
+    pieces->walk = (hf_walk){.source = pieces->bare_source,
+                             .format = &pieces->bare_format,
+                             .end = hf_source_size(pieces->bare_source)};
     return HF_OK;
 }
 
-hf_status hf_survey_open(hf_survey *survey, hf_context *context, const char *path, hf_error *err)
+hf_status hf_pieces_open(hf_pieces *pieces, hf_context *context, const char *path, hf_error *err)
 {
-    *survey = (hf_survey){0};
-    HF_TRY(hf_source_open(&survey->bare_source, context, path, err));
-    if (hf_reader_try_begin(&survey->reader, context, survey->bare_source, err) < 0)
-        return open_without_trailer(survey, context, err);
-    survey->bare_source = NULL;
-    for (; survey->loaded < HF_LOAD_STEP_COUNT; survey->loaded++) {
+    *pieces = (hf_pieces){0};
+    HF_TRY(hf_source_open(&pieces->bare_source, context, path, err));
+    if (hf_reader_try_begin(&pieces->reader, context, pieces->bare_source, err) < 0)
+        return open_without_trailer(pieces, context, err);
+    pieces->bare_source = NULL;
+    for (; pieces->loaded < HF_LOAD_STEP_COUNT; pieces->loaded++) {
         HF_TRY(
-            keep_fault(&survey->fault, hf_reader_load(survey->reader, survey->loaded, err), err));
-        if (survey->fault.status < 0)
+            keep_fault(&pieces->fault, hf_reader_load(pieces->reader, pieces->loaded, err), err));
+        if (pieces->fault.status < 0)
             break;
     }
-    survey->walk = hf_reader_walk(survey->reader, 0);
+    pieces->walk = hf_reader_walk(pieces->reader, 0);
     return HF_OK;
 }
 
@@ -71,14 +71,14 @@ static hf_status next_of_tail(hf_piece *piece, const hf_reader *reader)
     return HF_OK;
 }
 
-hf_status hf_survey_next(hf_piece *piece, hf_survey *survey, hf_error *err)
+hf_status hf_pieces_next(hf_piece *piece, hf_pieces *pieces, hf_error *err)
 {
-    hf_walk *walk = &survey->walk;
+    hf_walk *walk = &pieces->walk;
     HF_TRY(hf_context_check(walk->format->context, err));
     *piece = (hf_piece){.offset = walk->offset};
     hf_status status = hf_walk_next(&piece->block, walk, err);
     if (status == HF_END) {
-        status = next_of_tail(piece, survey->reader);
+        status = next_of_tail(piece, pieces->reader);
         walk->offset += piece->size;
         return status;
     }
@@ -93,34 +93,34 @@ hf_status hf_survey_next(hf_piece *piece, hf_survey *survey, hf_error *err)
     return HF_OK;
 }
 
-static hf_status examine_block(hf_piece *piece, hf_survey *survey, hf_error *err)
+static hf_status examine_block(hf_piece *piece, hf_pieces *pieces, hf_error *err)
 {
     const hf_block *block = &piece->block;
-    HF_TRY(hf_walk_read(&piece->stored, &survey->walk, block, err));
+    HF_TRY(hf_walk_read(&piece->stored, &pieces->walk, block, err));
     hf_status status = hf_block_verify(block, piece->stored, err);
     piece->verified = status == HF_OK;
     HF_TRY(keep_fault(&piece->fault, status, err));
     /* Without its key or its dictionary no block would unpack, and that has been said once. */
-    if (survey->loaded == HF_LOAD_FORMAT || survey->fault.status == HF_EKEY)
+    if (pieces->loaded == HF_LOAD_FORMAT || pieces->fault.status == HF_EKEY)
         return HF_OK;
-    const hf_reader *reader = survey->reader;
+    const hf_reader *reader = pieces->reader;
     HF_TRY(hf_block_unpack(&piece->payload, block, piece->stored, &reader->format,
-                           &survey->scratch.unpacking, err));
+                           &pieces->scratch.unpacking, err));
     piece->unpacked = true;
     if (!piece->verified || !hf_block_holds_cells(block->type) ||
-        survey->loaded <= HF_LOAD_FILE_INFO)
+        pieces->loaded <= HF_LOAD_FILE_INFO)
         return HF_OK;
-    HF_TRY(hf_reader_decode(&piece->cells, reader, block, piece->payload, &survey->scratch.decoder,
+    HF_TRY(hf_reader_decode(&piece->cells, reader, block, piece->payload, &pieces->scratch.decoder,
                             err));
     piece->decoded = true;
     return HF_OK;
 }
 
-hf_status hf_survey_examine(hf_piece *piece, hf_survey *survey, hf_error *err)
+hf_status hf_pieces_examine(hf_piece *piece, hf_pieces *pieces, hf_error *err)
 {
-    hf_walk *walk = &survey->walk;
+    hf_walk *walk = &pieces->walk;
     if (piece->kind == HF_PIECE_BLOCK) {
-        HF_TRY(keep_fault(&piece->fault, examine_block(piece, survey, err), err));
+        HF_TRY(keep_fault(&piece->fault, examine_block(piece, pieces, err), err));
         if (piece->fault.status < 0)
             hf_error_locate(&piece->fault, hf_source_path(walk->source), (int64_t)piece->offset);
         return HF_OK;
@@ -134,12 +134,12 @@ hf_status hf_survey_examine(hf_piece *piece, hf_survey *survey, hf_error *err)
     return HF_OK;
 }
 
-void hf_survey_release(hf_survey *survey)
+void hf_pieces_release(hf_pieces *pieces)
 {
-    hf_walk_release(&survey->walk);
-    hf_read_scratch_release(&survey->scratch);
-    hf_source_free(survey->bare_source);
-    hf_reader_free(survey->reader);
+    hf_walk_release(&pieces->walk);
+    hf_read_scratch_release(&pieces->scratch);
+    hf_source_free(pieces->bare_source);
+    hf_reader_free(pieces->reader);
 }
 
 const char *hf_piece_label(const hf_piece *piece)

@@ -20,7 +20,7 @@ typedef struct {
     hf_block block;
     hf_error fault; /* if its status is negative */
 
-    /* From hf_survey_examine, and lent until the next call on the survey. */
+    /* From hf_pieces_examine, and lent until the next call on `pieces`. */
     hf_bytes stored; /* of an unreadable piece, only the start */
     hf_bytes payload;
     hf_batch cells;
@@ -36,15 +36,15 @@ typedef struct {
     hf_block_format bare_format;
     hf_walk walk;
     hf_read_scratch scratch;
-} hf_survey;
+} hf_pieces;
 
 /* It fails only on a file that cannot be read or is no HFile. Release it either way. */
-hf_status hf_survey_open(hf_survey *survey, hf_context *context, const char *path, hf_error *err);
+hf_status hf_pieces_open(hf_pieces *pieces, hf_context *context, const char *path, hf_error *err);
 /* Reads no more than a header, or returns HF_END. */
-hf_status hf_survey_next(hf_piece *piece, hf_survey *survey, hf_error *err);
+hf_status hf_pieces_next(hf_piece *piece, hf_pieces *pieces, hf_error *err);
 /* Reads, verifies, unpacks and decodes the piece, as far as that goes. */
-hf_status hf_survey_examine(hf_piece *piece, hf_survey *survey, hf_error *err);
-void hf_survey_release(hf_survey *survey);
+hf_status hf_pieces_examine(hf_piece *piece, hf_pieces *pieces, hf_error *err);
+void hf_pieces_release(hf_pieces *pieces);
 
 /* "data", "trailer", "unreadable" and so on. */
 const char *hf_piece_label(const hf_piece *piece);

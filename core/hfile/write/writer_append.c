@@ -136,7 +136,7 @@ static hf_status admit(key_step *step, const hf_writer *writer, const hf_cell *c
 
 static hf_status tally_cell(hf_writer *writer, const hf_cell *cell, uint64_t seqid, hf_error *err)
 {
-    hf_cell_tally *tally = &writer->tally;
+    hf_written_counts *tally = &writer->tally;
     const hf_key *key = &cell->key;
     tally->count++;
     tally->key_bytes += hf_key_size(key);
@@ -216,7 +216,7 @@ hf_status hf_writer_append(hf_writer *writer, const hf_cell *cell, hf_error *err
 static hf_status take_run(hf_writer *writer, const hf_cell **last, const hf_cell *end,
                           hf_error *err)
 {
-    hf_cell_tally *tally = &writer->tally;
+    hf_written_counts *tally = &writer->tally;
     hf_buffer *content = writer->blocks.content;
     size_t largest = HF_MIN(tally->biggest_size - BIGGEST_CELL_FRAMING, HF_MAX_ROW_LENGTH);
     size_t room =

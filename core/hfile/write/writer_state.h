@@ -15,7 +15,7 @@ typedef struct {
     int64_t min_time, max_time, earliest_put;
     uint64_t max_seqid;
     size_t max_tags, biggest_size;
-} hf_cell_tally;
+} hf_written_counts;
 
 struct hf_writer {
     hf_context *context;
@@ -37,7 +37,7 @@ struct hf_writer {
     uint64_t cells_before_block;
     size_t row_index_size; /* counts towards the block's size under ROW_INDEX_V1 */
 
-    hf_cell_tally tally;
+    hf_written_counts tally;
     hf_buffer biggest_key;
 };
 

@@ -44,7 +44,7 @@ static hf_status write_meta_blocks(file_tail *tail, hf_error *err)
 
 static void describe_cells(hf_file_info *info, const hf_writer *writer, hf_bytes last_key)
 {
-    const hf_cell_tally *tally = &writer->tally;
+    const hf_written_counts *tally = &writer->tally;
     uint64_t count = HF_MAX(tally->count, 1);
     hf_file_info_set_i32(info, HF_INFO_AVG_KEY_LEN, (int32_t)(tally->key_bytes / count));
     hf_file_info_set_i32(info, HF_INFO_AVG_VALUE_LEN, (int32_t)(tally->value_bytes / count));

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     hf_comparison *comparison;
     hf_order order;
-    hf_read_tally *tallies[2];
+    hf_read_counts *tallies[2];
     hf_pipeline *pipeline;
     hf_diff_totals totals;
     atomic_uint_least64_t room; /* for how many more changes; the jobs only read it */
@@ -163,7 +163,7 @@ static hf_status compare_ranges(comparer *self, hf_error *err)
             sizes[i] += dataset->files.items[at]->size;
         in_parts &= !hf_diff_side_is_sorted_here(&sides[i], self->order);
         if (!sides[i].disorder.status)
-            HF_TRY(hf_read_tally_create(&self->tallies[i], dataset, selection, err));
+            HF_TRY(hf_read_counts_create(&self->tallies[i], dataset, selection, err));
     }
     const hf_dataset *larger = sides[sizes[1] > sizes[0]].dataset;
     hf_progress_begin(larger->context, "comparing", sizes[0] + sizes[1]);
@@ -173,7 +173,7 @@ static hf_status compare_ranges(comparer *self, hf_error *err)
     HF_TRY(hf_pipeline_drain(self->pipeline, err));
     for (size_t i = 0; i < 2; i++) {
         if (self->tallies[i])
-            HF_TRY(hf_read_tally_check(self->tallies[i], err));
+            HF_TRY(hf_read_counts_check(self->tallies[i], err));
     }
     return release_text(self, err);
 }
@@ -184,8 +184,8 @@ static hf_status attempt(comparer *self, hf_error *err)
     self->room = self->comparison->limit;
     hf_status status = compare_ranges(self, err);
     hf_pipeline_free(self->pipeline);
-    hf_read_tally_free(self->tallies[0]);
-    hf_read_tally_free(self->tallies[1]);
+    hf_read_counts_free(self->tallies[0]);
+    hf_read_counts_free(self->tallies[1]);
     hf_buffer_release(&self->held);
     self->pipeline = NULL;
     self->tallies[0] = self->tallies[1] = NULL;

@@ -77,14 +77,14 @@ hf_status hf_diff_side_examine(hf_diff_side *side, hf_error *err)
 }
 
 hf_status hf_diff_side_read(hf_cursor **out, const hf_diff_side *side, const hf_query *query,
-                            hf_order order, hf_read_tally *tally, hf_error *err)
+                            hf_order order, hf_read_counts *counts, hf_error *err)
 {
     const hf_dataset *dataset = side->dataset;
     if (side->disorder.status) {
         hf_view view = {dataset->context, order, &side->dataset, 1, .keeps_references = true};
         return hf_view_read(out, &view, &(hf_view_request){query->selection, .sorts = true}, err);
     }
-    HF_TRY(hf_dataset_read_part(out, dataset, query, tally, err));
+    HF_TRY(hf_dataset_read_part(out, dataset, query, counts, err));
     /* A MOB reference means nothing outside its table. A Scan has resolved it already. */
     if (hf_mob_table_of(dataset, NULL) && query->mode == HF_READ_STORED)
         HF_TRY(hf_cursor_resolve_mob(out, *out, dataset, err));

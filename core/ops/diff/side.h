@@ -21,6 +21,6 @@ static inline bool hf_diff_side_is_sorted_here(const hf_diff_side *side, hf_orde
 
 /* The query is borrowed. A side in disorder yields stored cells, whatever the mode. */
 hf_status hf_diff_side_read(hf_cursor **out, const hf_diff_side *side, const hf_query *query,
-                            hf_order order, hf_read_tally *tally, hf_error *err);
+                            hf_order order, hf_read_counts *counts, hf_error *err);
 
 #endif

@@ -112,7 +112,7 @@ hf_status hf_import_write(hf_import *import, hf_error *err)
         HF_TRY(hf_staging_create(&import->staging, import->context, target->path, &target->staging,
                                  err));
     HF_TRY(hf_sorter_finish(import->sorter, err));
-    HF_TRY(hf_import_run_lanes(import, err));
+    HF_TRY(hf_import_write_regions(import, err));
     HF_TRY(hf_import_reader_commit(import->reader, err));
     return target->path ? hf_staging_commit(&import->written, import->staging, err) : HF_OK;
 }

@@ -32,7 +32,7 @@ typedef struct {
     hf_import_options options;
     hf_import_target target;
 
-    hf_import_tally tally;
+    hf_import_counts tally;
     uint64_t duplicates, surplus_versions;
     hf_combine_counts combined;
     hf_staging_summary written;

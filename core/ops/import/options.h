@@ -64,6 +64,6 @@ typedef struct {
     uint64_t lines; /* of data: neither blank, nor skipped, nor a header */
     uint64_t bad_lines, short_lines;
     hf_error remarks[HF_REMARK_KINDS]; /* the first of each kind; its status is HF_OK if none */
-} hf_import_tally;
+} hf_import_counts;
 
 #endif

@@ -23,7 +23,7 @@ struct hf_import_reader {
     hf_row_layout layout;
 
     /* The fold's. */
-    hf_import_tally *tally;
+    hf_import_counts *tally;
     hf_record_sink *sink;
     void *sink_state;
     int64_t lines_above; /* the next chunk, or UNNUMBERED */
@@ -160,7 +160,7 @@ static hf_status pass_on(hf_import_reader *reader, const struct job *job, hf_err
         locate(err, reader, job);
         return hf_error_status(err);
     }
-    hf_import_tally *tally = reader->tally;
+    hf_import_counts *tally = reader->tally;
     tally->lines += chunk->tally.lines;
     tally->bad_lines += chunk->tally.bad_lines;
     tally->short_lines += chunk->tally.short_lines;
@@ -298,7 +298,7 @@ static hf_status read_files(hf_import_reader *reader, hf_pipeline *pipeline, hf_
     return hf_pipeline_drain(pipeline, err);
 }
 
-hf_status hf_import_reader_run(hf_import_tally *tally, hf_import_reader *reader,
+hf_status hf_import_reader_run(hf_import_counts *tally, hf_import_reader *reader,
                                hf_record_sink *sink, void *state, hf_error *err)
 {
     static const hf_pipeline_plan plan = {.job_size = sizeof(struct job),

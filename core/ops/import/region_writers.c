@@ -1,6 +1,6 @@
 /*
- * A file is appended to by one thread, so a single lane would leave the others waiting. Lanes end
- * only where regions do, and so the files are the same however many there are.
+ * A file is appended to by one thread, so a single writer would leave the others waiting. Writers
+ * end only where regions do, and so the files are the same however many there are.
  */
 #include "core/ops/import/region_writers.h"
 
@@ -11,7 +11,7 @@
 /* The blocks that a writer has in flight, for each thread. */
 #define WRITER_MEMORY (2 * HF_MIB)
 
-struct lane {
+struct writer {
     hf_row_range rows;
     uint64_t size;
 
@@ -47,35 +47,36 @@ static hf_status refuse_merge(hf_cell *kept, const hf_cell *next, hf_arena *aren
         hf_show(columns->assumed_row_key).text, hf_show(kept->key.row).text);
 }
 
-static hf_status open_folded(hf_cursor **out, struct lane *lane, const hf_import *import,
+static hf_status open_folded(hf_cursor **out, struct writer *writer, const hf_import *import,
                              hf_error *err)
 {
     hf_cursor *sorted;
-    HF_TRY(hf_sorter_read(&sorted, import->sorter, lane->rows, err));
+    HF_TRY(hf_sorter_read(&sorted, import->sorter, writer->rows, err));
     const hf_columns *columns = hf_import_reader_columns(import->reader);
     if (import->target.doubts_row_key && columns->assumed_row_key.ptr)
-        return hf_cursor_fold(out, sorted, refuse_merge, (void *)columns, &lane->duplicates, err);
+        return hf_cursor_fold(out, sorted, refuse_merge, (void *)columns, &writer->duplicates, err);
     if (import->options.combine == HF_COMBINE_NONE && import->target.earliest_keeps_first)
         return hf_cursor_fold(out, sorted, keep_last_unless_earliest,
-                              (void *)&import->options.naming, &lane->duplicates, err);
+                              (void *)&import->options.naming, &writer->duplicates, err);
     if (import->options.combine == HF_COMBINE_NONE)
-        return hf_cursor_duplicates(out, sorted, import->target.duplicates, &lane->duplicates, err);
+        return hf_cursor_duplicates(out, sorted, import->target.duplicates, &writer->duplicates,
+                                    err);
     return hf_cursor_combine(out, sorted, import->options.combine, columns, import->target.present,
-                             &lane->combined, err);
+                             &writer->combined, err);
 }
 
 /* Where cells have TTLs of their own, an older version can outlast a newer one. */
-static hf_status open_cells(hf_cursor **out, struct lane *lane, const hf_import *import,
+static hf_status open_cells(hf_cursor **out, struct writer *writer, const hf_import *import,
                             hf_error *err)
 {
     const hf_import_target *target = &import->target;
     const hf_columns *columns = hf_import_reader_columns(import->reader);
     bool by_policy = target->policies.count > 0 && columns->ttl_field == HF_NO_FIELD;
-    HF_TRY(open_folded(out, lane, import, err));
+    HF_TRY(open_folded(out, writer, import, err));
     if (columns->time_field == HF_NO_FIELD || !(target->versions || by_policy))
         return HF_OK;
     return hf_cursor_newest_versions(out, *out, target->versions, target->policies,
-                                     &lane->surplus_versions, err);
+                                     &writer->surplus_versions, err);
 }
 
 static hf_status count_cells(uint64_t *count, hf_cursor *cells, hf_error *err)
@@ -87,23 +88,23 @@ static hf_status count_cells(uint64_t *count, hf_cursor *cells, hf_error *err)
     return status == HF_END ? HF_OK : status;
 }
 
-static hf_status write_lane(struct lane *lane, const hf_import *import, hf_error *err)
+static hf_status write_writer(struct writer *writer, const hf_import *import, hf_error *err)
 {
     hf_cursor *cells;
-    HF_TRY(open_cells(&cells, lane, import, err));
+    HF_TRY(open_cells(&cells, writer, import, err));
     hf_status status = import->staging ? hf_staging_drain(import->staging, cells, err)
-                                       : count_cells(&lane->counted, cells, err);
+                                       : count_cells(&writer->counted, cells, err);
     hf_cursor_free(cells);
     return status;
 }
 
-/* The failure stays in the lane, so that the first in key order is the one that is told. */
-static hf_status run_lane(void *job, void *scratch, void *import, hf_error *err)
+/* The failure stays in the writer, so that the first in key order is the one that is told. */
+static hf_status run_writer(void *job, void *scratch, void *import, hf_error *err)
 {
-    struct lane *lane = *(struct lane **)job;
+    struct writer *writer = *(struct writer **)job;
     (void)scratch;
-    if (write_lane(lane, import, err) < 0)
-        lane->failure = *err;
+    if (write_writer(writer, import, err) < 0)
+        writer->failure = *err;
     return HF_OK;
 }
 
@@ -131,8 +132,9 @@ static hf_status nearest_split(size_t *index, uint64_t *below, const hf_import *
     return HF_OK;
 }
 
-/* *count comes in as the most lanes that there may be. */
-static hf_status lay_out(struct lane *lanes, size_t *count, const hf_import *import, hf_error *err)
+/* *count comes in as the most writers that there may be. */
+static hf_status lay_out(struct writer *writers, size_t *count, const hf_import *import,
+                         hf_error *err)
 {
     const hf_splits *splits = &import->target.splits;
     uint64_t total = hf_sorter_size(import->sorter), done = 0;
@@ -142,65 +144,67 @@ static hf_status lay_out(struct lane *lanes, size_t *count, const hf_import *imp
         uint64_t below = done;
         HF_TRY(nearest_split(&index, &below, import, first, done + (total - done) / (*count - last),
                              err));
-        lanes[last].rows.stop = lanes[last + 1].rows.start = splits->keys[index];
-        lanes[last].size = below - done;
+        writers[last].rows.stop = writers[last + 1].rows.start = splits->keys[index];
+        writers[last].size = below - done;
         done = below;
         first = index + 1;
     }
-    lanes[last].size = total - done;
+    writers[last].size = total - done;
     *count = last + 1;
     return HF_OK;
 }
 
-/* A worker that ends early helps the other lanes, but this thread cannot: it takes the largest. */
-static hf_status run_side_by_side(struct lane *lanes, size_t count, hf_import *import,
+/* A worker that ends early helps the other writers, but this thread cannot: it takes the largest.
+ */
+static hf_status run_side_by_side(struct writer *writers, size_t count, hf_import *import,
                                   hf_error *err)
 {
-    static const hf_pipeline_plan plan = {.job_size = sizeof(struct lane *), .run = run_lane};
-    struct lane *largest = lanes;
-    for (struct lane *lane = lanes; lane < lanes + count; lane++)
-        largest = lane->size > largest->size ? lane : largest;
+    static const hf_pipeline_plan plan = {.job_size = sizeof(struct writer *), .run = run_writer};
+    struct writer *largest = writers;
+    for (struct writer *writer = writers; writer < writers + count; writer++)
+        largest = writer->size > largest->size ? writer : largest;
     hf_pipeline *pipeline;
     hf_status status = hf_pipeline_create(&pipeline, import->context, &plan, import, err);
-    for (struct lane *lane = lanes; lane < lanes + count && status == HF_OK; lane++) {
+    for (struct writer *writer = writers; writer < writers + count && status == HF_OK; writer++) {
         void *job;
-        if (lane != largest && (status = hf_pipeline_claim(&job, pipeline, err)) == HF_OK) {
-            *(struct lane **)job = lane;
+        if (writer != largest && (status = hf_pipeline_claim(&job, pipeline, err)) == HF_OK) {
+            *(struct writer **)job = writer;
             hf_pipeline_submit(pipeline, 0);
         }
     }
-    if (status == HF_OK && run_lane(&largest, NULL, import, err) == HF_OK)
+    if (status == HF_OK && run_writer(&largest, NULL, import, err) == HF_OK)
         status = hf_pipeline_drain(pipeline, err);
     hf_pipeline_free(pipeline);
     return status;
 }
 
-static hf_status add_up(hf_import *import, const struct lane *lanes, size_t count, hf_error *err)
+static hf_status add_up(hf_import *import, const struct writer *writers, size_t count,
+                        hf_error *err)
 {
-    for (const struct lane *lane = lanes; lane < lanes + count; lane++) {
-        if (lane->failure.status != HF_OK) {
-            *err = lane->failure;
+    for (const struct writer *writer = writers; writer < writers + count; writer++) {
+        if (writer->failure.status != HF_OK) {
+            *err = writer->failure;
             return hf_error_status(err);
         }
-        import->written.cells += lane->counted;
-        import->duplicates += lane->duplicates;
-        import->surplus_versions += lane->surplus_versions;
-        import->combined.folded += lane->combined.folded;
-        import->combined.present += lane->combined.present;
+        import->written.cells += writer->counted;
+        import->duplicates += writer->duplicates;
+        import->surplus_versions += writer->surplus_versions;
+        import->combined.folded += writer->combined.folded;
+        import->combined.present += writer->combined.present;
     }
     return HF_OK;
 }
 
-hf_status hf_import_run_lanes(hf_import *import, hf_error *err)
+hf_status hf_import_write_regions(hf_import *import, hf_error *err)
 {
     size_t threads = import->context->threads;
     size_t families = hf_import_reader_columns(import->reader)->family_count;
     size_t count =
         HF_MIN(threads, hf_sorter_readers(import->sorter, families * threads * WRITER_MEMORY));
-    struct lane *lanes = hf_arena_array(&import->arena, count, sizeof *lanes);
-    if (!lanes)
+    struct writer *writers = hf_arena_array(&import->arena, count, sizeof *writers);
+    if (!writers)
         return hf_fail_memory(err);
-    HF_TRY(lay_out(lanes, &count, import, err));
-    HF_TRY(run_side_by_side(lanes, count, import, err));
-    return add_up(import, lanes, count, err);
+    HF_TRY(lay_out(writers, &count, import, err));
+    HF_TRY(run_side_by_side(writers, count, import, err));
+    return add_up(import, writers, count, err);
 }

@@ -5,6 +5,6 @@
 #include "core/ops/import/import.h"
 
 /* The sorter must be finished. Without a staging, the cells are only counted. */
-hf_status hf_import_run_lanes(hf_import *import, hf_error *err);
+hf_status hf_import_write_regions(hf_import *import, hf_error *err);
 
 #endif

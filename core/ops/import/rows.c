@@ -146,7 +146,7 @@ static hf_status add_cells(hf_buffer *records, hf_row_parser *parser, const hf_r
     return HF_OK;
 }
 
-static void note_short_line(hf_import_tally *tally, const hf_splitter *line,
+static void note_short_line(hf_import_counts *tally, const hf_splitter *line,
                             const hf_columns *columns)
 {
     if (tally->short_lines++ > 0)
@@ -193,7 +193,7 @@ static hf_status doubt_line(hf_status status, const hf_row_chunk *chunk, const h
 static hf_status reject(hf_row_chunk *chunk, const hf_splitter *line, const hf_row_rules *rules,
                         hf_error *err)
 {
-    hf_import_tally *tally = &chunk->tally;
+    hf_import_counts *tally = &chunk->tally;
     err->line = line->number;
     if (err->status == HF_EUSAGE)
         return err->status = HF_EDATA;
@@ -233,7 +233,7 @@ hf_status hf_rows_parse(hf_row_chunk *chunk, hf_row_parser *parser, const hf_row
                         hf_error *err)
 {
     const hf_import_options *options = rules->options;
-    hf_import_tally *tally = &chunk->tally;
+    hf_import_counts *tally = &chunk->tally;
     hf_bytes text = hf_buffer_bytes(&chunk->text);
     tally->lines = tally->bad_lines = tally->short_lines = 0;
     for (size_t kind = 0; kind < HF_REMARK_KINDS; kind++)

@@ -41,7 +41,7 @@ typedef struct {
     int64_t lines_read;
 
     hf_buffer records, rejects;
-    hf_import_tally tally;
+    hf_import_counts tally;
 } hf_row_chunk;
 
 /*

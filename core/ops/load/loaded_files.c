@@ -12,7 +12,7 @@
 #define LOG_BEFORE_PATH HF_LITERAL("Trying to load hfile=")
 #define LOG_AFTER_PATH HF_LITERAL(" first=")
 
-const char *hf_delivery_result_name(hf_delivery_result result)
+const char *hf_file_result_name(hf_file_result result)
 {
     static const char *const names[] = {"loaded", "left", "gone", "unconfirmed", "ignored"};
     return names[result];
@@ -37,34 +37,34 @@ static hf_status list_tree(hf_tree **out, hf_context *context, const char *path,
 
 static hf_status digest_file(size_t index, void *owner, hf_error *err)
 {
-    const hf_delivery *delivery = owner;
-    const hf_file_summary *summary = delivery->load->files.items[index].summary;
-    hf_digest *digest = &delivery->files[index].digest;
+    const hf_loaded_files *loaded = owner;
+    const hf_file_summary *summary = loaded->load->files.items[index].summary;
+    hf_digest *digest = &loaded->files[index].digest;
     if (!summary->complete)
         return HF_OK;
-    hf_status status = hf_digest_file(digest, delivery->context, summary->path, err);
+    hf_status status = hf_digest_file(digest, loaded->context, summary->path, err);
     if (!hf_is_data_fault(status))
         return status;
     *digest = (hf_digest){0};
     return HF_OK;
 }
 
-hf_status hf_delivery_begin(hf_delivery *delivery, hf_context *context, const hf_load *load,
-                            const char *table_path, hf_error *err)
+hf_status hf_loaded_files_begin(hf_loaded_files *loaded, hf_context *context, const hf_load *load,
+                                const char *table_path, hf_error *err)
 {
-    *delivery = (hf_delivery){context, load,
-                              .files = calloc(load->files.count + 1, sizeof *delivery->files)};
-    if (!delivery->files)
+    *loaded = (hf_loaded_files){context, load,
+                                .files = calloc(load->files.count + 1, sizeof *loaded->files)};
+    if (!loaded->files)
         return hf_fail_memory(err);
     uint64_t size = 0;
     for (size_t i = 0; i < load->files.count; i++)
         size += load->files.items[i].node->entry.size;
     hf_progress_begin(context, "digesting", size);
-    HF_TRY(hf_parallel_for(context, load->files.count, digest_file, delivery, err));
+    HF_TRY(hf_parallel_for(context, load->files.count, digest_file, loaded, err));
     if (!table_path)
         return HF_OK;
     /* What cannot be read is no evidence, but no failure either. */
-    return hf_only_fatal(list_tree(&delivery->table_before, context, table_path, err));
+    return hf_only_fatal(list_tree(&loaded->table_before, context, table_path, err));
 }
 
 /* The node at the same place in another listing of the same path, or NULL. */
@@ -88,33 +88,33 @@ typedef struct {
     HF_ARRAY(hf_bytes) logged; /* FAMILY/FILE, in byte order */
 } evidence;
 
-static hf_status add_new_file(evidence *found, hf_delivery *delivery, const hf_node *node,
+static hf_status add_new_file(evidence *found, hf_loaded_files *loaded, const hf_node *node,
                               hf_error *err)
 {
     hf_reader *reader;
-    hf_status status = hf_reader_open(&reader, delivery->context, node->path, err);
+    hf_status status = hf_reader_open(&reader, loaded->context, node->path, err);
     if (status < 0)
         return hf_only_fatal(status);
     hf_file_outline outline = {hf_bytes_of(node->parent->entry.name), node->entry.size,
                                reader->trailer.cell_count,
-                               hf_arena_copy(&delivery->arena, reader->first_key.row),
-                               hf_arena_copy(&delivery->arena, reader->last_key.row)};
+                               hf_arena_copy(&loaded->arena, reader->first_key.row),
+                               hf_arena_copy(&loaded->arena, reader->last_key.row)};
     hf_reader_free(reader);
-    HF_TRY(hf_arena_check(&delivery->arena, err));
+    HF_TRY(hf_arena_check(&loaded->arena, err));
     return HF_ARRAY_PUSH(&found->new_files, outline, err);
 }
 
-static hf_status find_new_files(evidence *found, hf_delivery *delivery, hf_error *err)
+static hf_status find_new_files(evidence *found, hf_loaded_files *loaded, hf_error *err)
 {
-    if (!delivery->table_before)
+    if (!loaded->table_before)
         return HF_OK;
-    const char *path = hf_tree_top(delivery->table_before)->path;
-    HF_TRY(hf_only_fatal(list_tree(&delivery->table_after, delivery->context, path, err)));
-    const hf_node *top = delivery->table_after ? hf_tree_top(delivery->table_after) : NULL;
+    const char *path = hf_tree_top(loaded->table_before)->path;
+    HF_TRY(hf_only_fatal(list_tree(&loaded->table_after, loaded->context, path, err)));
+    const hf_node *top = loaded->table_after ? hf_tree_top(loaded->table_after) : NULL;
     for (const hf_node *node = top; node; node = hf_node_next(node, top)) {
         if (node->depth == STORE_FILE_DEPTH && hf_node_is_file(node) &&
-            !counterpart(delivery->table_before, node))
-            HF_TRY(add_new_file(found, delivery, node, err));
+            !counterpart(loaded->table_before, node))
+            HF_TRY(add_new_file(found, loaded, node, err));
     }
     return HF_OK;
 }
@@ -186,73 +186,73 @@ static hf_evidence evidence_for(evidence *found, const hf_load_file *file, bool 
 
 /* A file that is split is deleted even by a loader that copies, so it says nothing of the others.
  */
-static bool loader_moves_files(const hf_delivery *delivery)
+static bool loader_moves_files(const hf_loaded_files *loaded)
 {
-    const hf_load *load = delivery->load;
+    const hf_load *load = loaded->load;
     for (size_t i = 0; i < load->files.count; i++) {
-        if (load->files.items[i].fate == HF_FATE_LOADED && !delivery->files[i].stays)
+        if (load->files.items[i].fate == HF_FATE_LOADED && !loaded->files[i].stays)
             return true;
     }
     return false;
 }
 
-static hf_status judge_files(hf_delivery *delivery, evidence *found, bool succeeded, hf_error *err)
+static hf_status judge_files(hf_loaded_files *loaded, evidence *found, bool succeeded,
+                             hf_error *err)
 {
-    const hf_load *load = delivery->load;
+    const hf_load *load = loaded->load;
     for (size_t i = 0; i < load->files.count; i++)
-        delivery->files[i].stays = counterpart(delivery->staging_after, load->files.items[i].node);
-    bool may_have_copied = succeeded && !loader_moves_files(delivery);
+        loaded->files[i].stays = counterpart(loaded->staging_after, load->files.items[i].node);
+    bool may_have_copied = succeeded && !loader_moves_files(loaded);
     for (size_t i = 0; i < load->files.count; i++) {
         const hf_load_file *file = &load->files.items[i];
-        hf_delivered_file *delivered = &delivery->files[i];
+        hf_loaded_file *delivered = &loaded->files[i];
         bool is_skipped = file->fate == HF_FATE_SKIPPED;
         if (is_skipped && !file->holds_data) {
-            delivered->result = HF_DELIVERY_IGNORED;
+            delivered->result = HF_RESULT_IGNORED;
             continue;
         }
         delivered->evidence = evidence_for(found, file, delivered->stays, succeeded && !is_skipped);
         bool may_be_loaded = may_have_copied || (succeeded && file->fate == HF_FATE_SPLIT);
-        delivered->result = delivered->evidence != HF_EVIDENCE_NONE ? HF_DELIVERY_LOADED
-                            : !delivered->stays                     ? HF_DELIVERY_GONE
-                            : may_be_loaded && !is_skipped          ? HF_DELIVERY_UNCONFIRMED
-                                                                    : HF_DELIVERY_LEFT;
+        delivered->result = delivered->evidence != HF_EVIDENCE_NONE ? HF_RESULT_LOADED
+                            : !delivered->stays                     ? HF_RESULT_GONE
+                            : may_be_loaded && !is_skipped          ? HF_RESULT_UNCONFIRMED
+                                                                    : HF_RESULT_LEFT;
     }
-    const hf_node *top = hf_tree_top(delivery->staging_after);
+    const hf_node *top = hf_tree_top(loaded->staging_after);
     for (const hf_node *node = top; node && !succeeded; node = hf_node_next(node, top)) {
         const char *name = node->entry.name;
         if (hf_ends_with(name, ".top") || hf_ends_with(name, ".bottom"))
-            HF_TRY(HF_ARRAY_PUSH(&delivery->halves, node, err));
+            HF_TRY(HF_ARRAY_PUSH(&loaded->halves, node, err));
     }
     return HF_OK;
 }
 
-hf_status hf_delivery_finish(hf_delivery *delivery, bool loader_succeeded, const char *log_path,
-                             hf_error *err)
+hf_status hf_loaded_files_finish(hf_loaded_files *loaded, bool loader_succeeded,
+                                 const char *log_path, hf_error *err)
 {
     evidence found = {0};
-    hf_status status =
-        list_tree(&delivery->staging_after, delivery->context, delivery->load->path, err);
+    hf_status status = list_tree(&loaded->staging_after, loaded->context, loaded->load->path, err);
     if (status == HF_OK)
-        status = find_new_files(&found, delivery, err);
+        status = find_new_files(&found, loaded, err);
     if (status == HF_OK)
-        status = read_log(&found, delivery->context, log_path, err);
+        status = read_log(&found, loaded->context, log_path, err);
     if (status == HF_OK)
-        status = judge_files(delivery, &found, loader_succeeded, err);
+        status = judge_files(loaded, &found, loader_succeeded, err);
     free(found.new_files.items);
     free(found.logged.items);
     hf_buffer_release(&found.log);
     return status;
 }
 
-size_t hf_delivery_count(const hf_delivery *delivery, hf_delivery_result result)
+size_t hf_loaded_files_count(const hf_loaded_files *loaded, hf_file_result result)
 {
     size_t count = 0;
-    for (size_t i = 0; i < delivery->load->files.count; i++)
-        count += delivery->files[i].result == result;
+    for (size_t i = 0; i < loaded->load->files.count; i++)
+        count += loaded->files[i].result == result;
     return count;
 }
 
-static hf_status first_cell_from(hf_cell *first, hf_delivery *delivery, const hf_reader *reader,
+static hf_status first_cell_from(hf_cell *first, hf_loaded_files *loaded, const hf_reader *reader,
                                  const hf_key *from, hf_error *err)
 {
     hf_cursor *cursor;
@@ -263,31 +263,32 @@ static hf_status first_cell_from(hf_cell *first, hf_delivery *delivery, const hf
            hf_key_compare(&cell->key, from) < 0)
         continue;
     if (status == HF_OK)
-        *first = hf_cell_copy(&delivery->arena, cell);
+        *first = hf_cell_copy(&loaded->arena, cell);
     hf_cursor_free(cursor);
     if (status == HF_END)
         return hf_fail(err, HF_EDATA, "it lacks the cells that it states");
-    return status < 0 ? status : hf_arena_check(&delivery->arena, err);
+    return status < 0 ? status : hf_arena_check(&loaded->arena, err);
 }
 
-hf_status hf_delivery_end_cells(hf_cell ends[2], hf_delivery *delivery, size_t index, hf_error *err)
+hf_status hf_loaded_files_end_cells(hf_cell ends[2], hf_loaded_files *loaded, size_t index,
+                                    hf_error *err)
 {
     hf_reader *reader;
-    HF_TRY(hf_reader_open(&reader, delivery->context, delivery->load->files.items[index].node->path,
-                          err));
-    hf_status status = first_cell_from(&ends[0], delivery, reader, NULL, err);
+    HF_TRY(
+        hf_reader_open(&reader, loaded->context, loaded->load->files.items[index].node->path, err));
+    hf_status status = first_cell_from(&ends[0], loaded, reader, NULL, err);
     if (status == HF_OK)
-        status = first_cell_from(&ends[1], delivery, reader, &reader->last_key, err);
+        status = first_cell_from(&ends[1], loaded, reader, &reader->last_key, err);
     hf_reader_free(reader);
     return status;
 }
 
-void hf_delivery_release(hf_delivery *delivery)
+void hf_loaded_files_release(hf_loaded_files *loaded)
 {
-    hf_tree_free(delivery->table_before);
-    hf_tree_free(delivery->table_after);
-    hf_tree_free(delivery->staging_after);
-    free(delivery->files);
-    free(delivery->halves.items);
-    hf_arena_release(&delivery->arena);
+    hf_tree_free(loaded->table_before);
+    hf_tree_free(loaded->table_after);
+    hf_tree_free(loaded->staging_after);
+    free(loaded->files);
+    free(loaded->halves.items);
+    hf_arena_release(&loaded->arena);
 }

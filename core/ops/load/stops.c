@@ -74,8 +74,8 @@ static hf_status stop_on_changes(hf_load_stops *stops, hf_report *report, const 
                     err);
 }
 
-static hf_status stop_on_forecast(hf_load_stops *stops, hf_report *report, const hf_load *load,
-                                  hf_error *err)
+static hf_status stop_on_prediction(hf_load_stops *stops, hf_report *report, const hf_load *load,
+                                    hf_error *err)
 {
     size_t split = 0;
     for (size_t i = 0; i < load->files.count; i++)
@@ -103,6 +103,6 @@ hf_status hf_find_load_stops(hf_load_stops *stops, hf_report *report, const hf_l
             HF_TRY(add_stop(stops, finding->kind->id, finding->kind->title, err));
     }
     if (load)
-        HF_TRY(stop_on_forecast(stops, report, load, err));
+        HF_TRY(stop_on_prediction(stops, report, load, err));
     return hf_arena_check(&report->arena, err);
 }

@@ -168,7 +168,7 @@ static bool goes_by_rank(const hf_repair *repair)
            hf_layout_has_stores(repair->dataset->layout);
 }
 
-hf_status hf_repair_survey(hf_repair *repair, int64_t now, hf_error *err)
+hf_status hf_repair_examine(hf_repair *repair, int64_t now, hf_error *err)
 {
     hf_context *context = repair->dataset->context;
     repair->choices.changes.spares_strays = true;

@@ -2,7 +2,8 @@
  * The cells of faulty files, made fit for a staging directory. Whatever has one right answer is put
  * right. For the rest a person must choose, and until then the repair has needs and yields nothing.
  *
- *     hf_repair_survey; unless hf_repair_has_needs { hf_repair_cells; drain it }; hf_repair_release
+ *     hf_repair_examine; unless hf_repair_has_needs { hf_repair_cells; drain it };
+ * hf_repair_release
  */
 #ifndef HF_OPS_REPAIR_REPAIR_H
 #define HF_OPS_REPAIR_REPAIR_H
@@ -97,7 +98,7 @@ typedef struct {
 } hf_repair;
 
 /* Finds and checks the files, wherever they lie, and so the needs but for HF_NEED_DUPLICATES. */
-hf_status hf_repair_survey(hf_repair *repair, int64_t now, hf_error *err);
+hf_status hf_repair_examine(hf_repair *repair, int64_t now, hf_error *err);
 bool hf_repair_has_needs(const hf_repair *repair);
 /* In key order. The cursor fails with HF_EDATA when it meets a new need. */
 hf_status hf_repair_cells(hf_cursor **out, hf_repair *repair, hf_error *err);

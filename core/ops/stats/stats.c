@@ -4,7 +4,7 @@
 #define CELL_LENGTHS_SIZE 8
 #define TAGS_LENGTH_SIZE 2
 
-static void rank(hf_stats *stats, hf_row_ranking *ranking, hf_bytes row, hf_row_tally tally,
+static void rank(hf_stats *stats, hf_row_ranking *ranking, hf_bytes row, hf_row_counts tally,
                  uint64_t score)
 {
     struct hf_ranked_row *rows = ranking->rows;
@@ -19,7 +19,7 @@ static void rank(hf_stats *stats, hf_row_ranking *ranking, hf_bytes row, hf_row_
     rows[at] = entry;
 }
 
-static void record_row(hf_stats *stats, hf_bytes row, hf_row_tally tally)
+static void record_row(hf_stats *stats, hf_bytes row, hf_row_counts tally)
 {
     hf_distribution_add(&stats->measures[HF_MEASURE_ROW_SIZE], tally.size);
     hf_distribution_add(&stats->measures[HF_MEASURE_ROW_CELLS], tally.cells);
@@ -46,7 +46,7 @@ static void end_before(hf_stats *part, const hf_key *previous, const hf_key *nex
         part->head_row = part->open_row;
     else
         record_row(part, previous->row, part->open_row);
-    part->open_row = (hf_row_tally){0};
+    part->open_row = (hf_row_counts){0};
 }
 
 static void count_cell(hf_stats *part, const hf_cell *cell, bool raw)
@@ -104,12 +104,12 @@ void hf_stats_end_row(hf_stats *total)
     end_column(total);
     if (total->open_row.cells > 0)
         record_row(total, total->last.cell.key.row, total->open_row);
-    total->open_row = (hf_row_tally){0};
+    total->open_row = (hf_row_counts){0};
 }
 
-static void extend_row(hf_row_tally *row, hf_row_tally more)
+static void extend_row(hf_row_counts *row, hf_row_counts more)
 {
-    *row = (hf_row_tally){row->cells + more.cells, row->size + more.size, more.last_key_size};
+    *row = (hf_row_counts){row->cells + more.cells, row->size + more.size, more.last_key_size};
 }
 
 static void join_seam(hf_stats *total, const hf_stats *part)
@@ -128,7 +128,7 @@ static void join_seam(hf_stats *total, const hf_stats *part)
     if (part->head_row.cells > 0) {
         extend_row(&total->open_row, part->head_row);
         record_row(total, first->row, total->open_row);
-        total->open_row = (hf_row_tally){0};
+        total->open_row = (hf_row_counts){0};
     }
     extend_row(&total->open_row, part->open_row);
 }
@@ -161,7 +161,7 @@ hf_status hf_stats_absorb(hf_stats *total, hf_stats *part, hf_error *err)
     if (part->counts.cells == 0)
         return HF_OK;
     join_seam(total, part);
-    part->head_row = part->open_row = (hf_row_tally){0};
+    part->head_row = part->open_row = (hf_row_counts){0};
     part->head_versions = part->open_versions = 0;
 
     absorb_counts(&total->counts, &part->counts);

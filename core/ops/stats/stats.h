@@ -24,13 +24,13 @@ typedef enum {
 
 typedef struct {
     uint64_t cells, size, last_key_size;
-} hf_row_tally;
+} hf_row_counts;
 
 /* The greatest first, and of equals the earliest. */
 typedef struct {
     struct hf_ranked_row {
         hf_buffer row;
-        hf_row_tally tally;
+        hf_row_counts tally;
         uint64_t score;
     } rows[HF_RANKED_ROWS];
     size_t count;
@@ -50,7 +50,7 @@ typedef struct {
 
     /* The last row and column are open. A part keeps its first ones apart, once they end. */
     hf_held_cell first, last;
-    hf_row_tally head_row, open_row;
+    hf_row_counts head_row, open_row;
     uint64_t head_versions, open_versions;
     bool failed;
 } hf_stats;

@@ -16,7 +16,7 @@ static void clear(hf_action_batch *batch)
 static void *deliver_sent(void *owner)
 {
     hf_bulk *bulk = owner;
-    bulk->status = hf_deliver(&bulk->delivery, &bulk->sent, &bulk->error);
+    bulk->status = hf_bulk_send(&bulk->sender, &bulk->sent, &bulk->error);
     return NULL;
 }
 
@@ -41,12 +41,12 @@ static hf_status ship(hf_bulk *bulk, hf_error *err)
     bulk->sent = bulk->filling;
     bulk->filling = spare;
     clear(&bulk->filling);
-    if (!bulk->delivery.server) {
+    if (!bulk->sender.server) {
         for (size_t i = 0; i < bulk->sent.actions.count; i++)
             bulk->sent.actions.items[i].state = HF_ACTION_DONE;
         return bulk->settle(&bulk->sent, true, bulk->owner, err);
     }
-    HF_TRY(hf_context_check(bulk->delivery.server->context, err));
+    HF_TRY(hf_context_check(bulk->sender.server->context, err));
     int failure = hf_thread_start(&bulk->thread, deliver_sent, bulk);
     bulk->in_flight = failure == 0;
     return failure ? hf_fail_errno(err, failure, "start a thread", NULL) : HF_OK;
@@ -111,5 +111,5 @@ void hf_bulk_release(hf_bulk *bulk)
     release_batch(&bulk->filling);
     release_batch(&bulk->sent);
     hf_buffer_release(&bulk->scratch);
-    hf_buffer_release(&bulk->delivery.body);
+    hf_buffer_release(&bulk->sender.body);
 }

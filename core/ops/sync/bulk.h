@@ -11,9 +11,9 @@
 
 /* Set the first four fields, and leave the others zero. */
 typedef struct {
-    hf_delivery delivery; /* without a server, every action counts as done */
+    hf_bulk_sender sender; /* without a server, every action counts as done */
     size_t batch_size;
-    /* On the caller's thread, for each batch in turn. If `whole` is false, its delivery failed. */
+    /* On the caller's thread, for each batch in turn. If `whole` is false, sending it failed. */
     hf_status (*settle)(const hf_action_batch *batch, bool whole, void *owner, hf_error *err);
     void *owner;
 
@@ -21,7 +21,7 @@ typedef struct {
     hf_buffer scratch;
     pthread_t thread;
     bool in_flight;
-    hf_status status; /* of the delivery */
+    hf_status status; /* of the sender */
     hf_error error;
 } hf_bulk;
 

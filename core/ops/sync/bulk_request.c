@@ -32,24 +32,24 @@ static attempt plan_attempt(const hf_action_batch *batch, size_t first, size_t s
     return plan;
 }
 
-static hf_status post(hf_delivery *delivery, const hf_action_batch *batch, const attempt *plan,
+static hf_status post(hf_bulk_sender *sender, const hf_action_batch *batch, const attempt *plan,
                       hf_error *err)
 {
     hf_bytes body = hf_buffer_bytes(&batch->lines);
     if (plan->size < body.len) {
-        delivery->body.len = 0;
+        sender->body.len = 0;
         for (size_t i = plan->first; i < plan->end; i++) {
             const hf_action *action = &batch->actions.items[i];
             if (action->state == HF_ACTION_PENDING)
-                hf_buffer_append(&delivery->body,
+                hf_buffer_append(&sender->body,
                                  hf_bytes_at(body.ptr + action->start, action->size));
         }
-        HF_TRY(hf_buffer_check(&delivery->body, err));
-        body = hf_buffer_bytes(&delivery->body);
+        HF_TRY(hf_buffer_check(&sender->body, err));
+        body = hf_buffer_bytes(&sender->body);
     }
     hf_server_request request = {"POST",          BULK_PATH,    .body = body,
                                  .is_bulk = true, .once = true, .after_cancel = true};
-    return hf_server_send(delivery->server, &request, err);
+    return hf_server_send(sender->server, &request, err);
 }
 
 static void refuse(hf_action *action, hf_action_batch *batch, long status, const char *words)
@@ -67,18 +67,18 @@ static bool is_put_off(long status, const json_t *error)
            hf_json_is(type, "cluster_block_exception");
 }
 
-static void read_failure(hf_action *action, attempt *plan, const hf_delivery *delivery,
+static void read_failure(hf_action *action, attempt *plan, const hf_bulk_sender *sender,
                          hf_action_batch *batch, long status, const json_t *error)
 {
     if (is_put_off(status, error))
-        plan->excuse = hf_server_show_error(delivery->server, error);
-    else if (delivery->may_close_mapping && !batch->closed_mapping && hf_mapping_is_full(error))
+        plan->excuse = hf_server_show_error(sender->server, error);
+    else if (sender->may_close_mapping && !batch->closed_mapping && hf_mapping_is_full(error))
         plan->out_of_fields = true;
     else
-        refuse(action, batch, status, hf_server_show_error(delivery->server, error).text);
+        refuse(action, batch, status, hf_server_show_error(sender->server, error).text);
 }
 
-static hf_status read_item(hf_action *action, attempt *plan, const hf_delivery *delivery,
+static hf_status read_item(hf_action *action, attempt *plan, const hf_bulk_sender *sender,
                            hf_action_batch *batch, const json_t *item, hf_error *err)
 {
     long status = (long)json_integer_value(json_object_get(item, "status"));
@@ -89,28 +89,28 @@ static hf_status read_item(hf_action *action, attempt *plan, const hf_delivery *
                           : status == 201   ? "created"
                                             : "updated";
     if (status == 0)
-        return hf_server_fail(delivery->server, SENDING, "the reply has no status for one", err);
+        return hf_server_fail(sender->server, SENDING, "the reply has no status for one", err);
     if (hf_text_holds(hf_json_bytes(json_object_get(error, "reason")), NO_IDS))
         return hf_fail_fix(err, HF_EUSAGE, "use a collection of the type Search",
                            "the collection does not let a document's id be chosen");
     if (error || !(status == 200 || status == 201 || is_needless))
-        read_failure(action, plan, delivery, batch, status, error);
+        read_failure(action, plan, sender, batch, status, error);
     else if (hf_json_differs(json_object_get(item, "result"), hf_bytes_of(success)))
         refuse(action, batch, status, "it was not carried out: does an ingest pipeline drop it?");
     else if (hf_json_differs(json_object_get(item, "_id"), action->id))
         refuse(action, batch, status, "it got another id: does an ingest pipeline set one?");
-    else if (hf_json_differs(json_object_get(item, "_index"), hf_bytes_of(delivery->index->name)))
-        return hf_server_fail(delivery->server, SENDING, "one went to another index", err);
+    else if (hf_json_differs(json_object_get(item, "_index"), hf_bytes_of(sender->index->name)))
+        return hf_server_fail(sender->server, SENDING, "one went to another index", err);
     else
         action->state = is_needless ? HF_ACTION_NEEDLESS : HF_ACTION_DONE;
     plan->settled += action->state != HF_ACTION_PENDING;
     return HF_OK;
 }
 
-static hf_status read_reply(attempt *plan, hf_delivery *delivery, hf_action_batch *batch,
+static hf_status read_reply(attempt *plan, hf_bulk_sender *sender, hf_action_batch *batch,
                             hf_error *err)
 {
-    hf_server *server = delivery->server;
+    hf_server *server = sender->server;
     HF_TRY(hf_server_check(server, SENDING, err));
     const json_t *items = json_object_get(server->reply, "items");
     server->gave_up = json_array_size(items) != plan->count;
@@ -124,7 +124,7 @@ static hf_status read_reply(attempt *plan, hf_delivery *delivery, hf_action_batc
             continue;
         const json_t *result =
             json_object_get(json_array_get(items, item++), action->deletes ? "delete" : "index");
-        HF_TRY(read_item(action, plan, delivery, batch, result, err));
+        HF_TRY(read_item(action, plan, sender, batch, result, err));
     }
     HF_TRY(hf_arena_check(&batch->arena, err));
     if (plan->out_of_fields) {
@@ -147,12 +147,12 @@ static hf_status wait_for_items(hf_backoff *backoff, hf_server *server, const at
                        hf_show(hf_url_origin(server->base)).text, plan->excuse.text);
 }
 
-hf_status hf_deliver(hf_delivery *delivery, hf_action_batch *batch, hf_error *err)
+hf_status hf_bulk_send(hf_bulk_sender *sender, hf_action_batch *batch, hf_error *err)
 {
     static const hf_http_request patient = {.patience = 3};
-    hf_server *server = delivery->server;
+    hf_server *server = sender->server;
     hf_backoff backoff = {.request = &patient};
-    size_t size_limit = delivery->size_limit;
+    size_t size_limit = sender->size_limit;
     for (size_t first = 0; first < batch->actions.count;) {
         hf_action *action = &batch->actions.items[first];
         if (action->state != HF_ACTION_PENDING) {
@@ -160,13 +160,13 @@ hf_status hf_deliver(hf_delivery *delivery, hf_action_batch *batch, hf_error *er
             continue;
         }
         attempt plan = plan_attempt(batch, first, size_limit);
-        hf_status status = post(delivery, batch, &plan, err);
+        hf_status status = post(sender, batch, &plan, err);
         long reply = status == HF_OK ? server->response.status : 0;
         if (reply == 413) {
             if (plan.count == 1)
                 refuse(action, batch, reply, "the document is larger than the server allows");
             else
-                size_limit = delivery->size_limit = plan.size / 2;
+                size_limit = sender->size_limit = plan.size / 2;
             continue;
         }
         /* A body too large for the server's heap gets 429 every time. */
@@ -175,7 +175,7 @@ hf_status hf_deliver(hf_delivery *delivery, hf_action_batch *batch, hf_error *er
         if (hf_backoff_again(&status, &backoff, &server->response, server->context, err))
             continue;
         HF_TRY(status);
-        HF_TRY(read_reply(&plan, delivery, batch, err));
+        HF_TRY(read_reply(&plan, sender, batch, err));
         if (plan.settled > 0)
             backoff.failures = 0;
         if (plan.settled < plan.count && !plan.out_of_fields)

@@ -35,9 +35,9 @@ typedef struct {
     bool may_close_mapping;
     size_t size_limit; /* learnt from a 413, or 0 */
     hf_buffer body;    /* the caller's to release */
-} hf_delivery;
+} hf_bulk_sender;
 
 /* With HF_OK, no action is pending. A cancellation stops only the waits between tries. */
-hf_status hf_deliver(hf_delivery *delivery, hf_action_batch *batch, hf_error *err);
+hf_status hf_bulk_send(hf_bulk_sender *sender, hf_action_batch *batch, hf_error *err);
 
 #endif

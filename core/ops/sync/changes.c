@@ -5,19 +5,19 @@
 
 static hf_status mark_unflushed(const hf_cell *cell, size_t region, void *state, hf_error *err)
 {
-    hf_changes *changes = state;
+    hf_changed_rows *changes = state;
     hf_marks *marks = &changes->marks;
-    const hf_pictured_region *pictured = changes->lineage.pictured[region];
-    if ((pictured && hf_id_set_holds(&pictured->edits, (int64_t)cell->seqid)) ||
+    const hf_region_state *recorded = changes->new_files.recorded[region];
+    if ((recorded && hf_id_set_holds(&recorded->edits, (int64_t)cell->seqid)) ||
         (marks->count > 0 && hf_bytes_equal(cell->key.row, marks->items[marks->count - 1].key.row)))
         return HF_OK;
-    hf_bytes row = hf_arena_copy(&changes->lineage.arena, cell->key.row);
-    HF_TRY(hf_arena_check(&changes->lineage.arena, err));
+    hf_bytes row = hf_arena_copy(&changes->new_files.arena, cell->key.row);
+    HF_TRY(hf_arena_check(&changes->new_files.arena, err));
     return HF_ARRAY_PUSH(marks, hf_mark(row, HF_MARK_TOUCHED), err);
 }
 
 /* The rows of a list whose time is before `end`. One without a time counts as 0. */
-static hf_status mark_rows(hf_changes *changes, json_t *rows, int64_t end, hf_mark_kind kind,
+static hf_status mark_rows(hf_changed_rows *changes, json_t *rows, int64_t end, hf_mark_kind kind,
                            hf_error *err)
 {
     const char *key;
@@ -27,33 +27,34 @@ static hf_status mark_rows(hf_changes *changes, json_t *rows, int64_t end, hf_ma
         if (json_integer_value(time) >= end)
             continue;
         hf_bytes row;
-        HF_TRY(hf_unescape_typed(&row, hf_bytes_of(key), &changes->lineage.arena, err));
+        HF_TRY(hf_unescape_typed(&row, hf_bytes_of(key), &changes->new_files.arena, err));
         HF_TRY(HF_ARRAY_PUSH(&changes->marks, hf_mark(row, kind), err));
     }
     return HF_OK;
 }
 
-static hf_status mark_watched(hf_changes *changes, json_t *watched, bool retry, hf_error *err)
+static hf_status mark_watched(hf_changed_rows *changes, json_t *watched, bool retry, hf_error *err)
 {
     const char *key;
     json_t *digest;
     json_object_foreach(watched, key, digest)
     {
         hf_bytes row;
-        HF_TRY(hf_unescape_typed(&row, hf_bytes_of(key), &changes->lineage.arena, err));
+        HF_TRY(hf_unescape_typed(&row, hf_bytes_of(key), &changes->new_files.arena, err));
         if ((retry && json_is_null(digest)) ||
-            changes->lineage.rearranged[hf_dataset_region_from(changes->table, row)])
+            changes->new_files.rearranged[hf_dataset_region_from(changes->table, row)])
             HF_TRY(HF_ARRAY_PUSH(&changes->marks, hf_mark(row, HF_MARK_WATCHED), err));
     }
     return HF_OK;
 }
 
-hf_status hf_changes_find(hf_changes *changes, const hf_dataset *table, const hf_checkpoint *before,
-                          const hf_picture *now, bool retry, hf_error *err)
+hf_status hf_changes_find(hf_changed_rows *changes, const hf_dataset *table,
+                          const hf_checkpoint *before, const hf_table_state *now, bool retry,
+                          hf_error *err)
 {
     changes->table = table;
-    HF_TRY(hf_lineage_trace(&changes->lineage, table, &before->picture, now, err));
-    if (changes->lineage.lost)
+    HF_TRY(hf_new_files_trace(&changes->new_files, table, &before->table_state, now, err));
+    if (changes->new_files.lost)
         return HF_OK;
     HF_TRY(hf_each_unflushed_cell(table, mark_unflushed, changes, err));
     HF_TRY(mark_rows(changes, before->known.expiries.rows, hf_time_now(HF_TIME_MS), HF_MARK_TOUCHED,
@@ -61,7 +62,7 @@ hf_status hf_changes_find(hf_changes *changes, const hf_dataset *table, const hf
     return mark_watched(changes, before->known.watched, retry, err);
 }
 
-hf_status hf_changes_list_known(hf_changes *changes, const hf_dataset *table,
+hf_status hf_changes_list_known(hf_changed_rows *changes, const hf_dataset *table,
                                 const hf_checkpoint *before, hf_error *err)
 {
     hf_changes_release(changes);
@@ -100,13 +101,13 @@ static void free_file_marker(void *state)
 
 static hf_status open_marks(hf_cursor **out, size_t index, void *state, hf_error *err)
 {
-    const hf_changes *changes = state;
-    if (index == changes->lineage.files.count)
+    const hf_changed_rows *changes = state;
+    if (index == changes->new_files.files.count)
         return hf_cursor_over_cells(out, changes->marks.items, changes->marks.count, err);
     file_marker *marker = calloc(1, sizeof *marker);
     if (!marker)
         return hf_fail_memory(err);
-    const hf_new_file *file = marker->file = &changes->lineage.files.items[index];
+    const hf_new_file *file = marker->file = &changes->new_files.files.items[index];
     hf_status status = hf_reader_open(&marker->reader, changes->table->context, file->path, err);
     if (status == HF_OK)
         status = hf_reader_rows(out, marker->reader, file->rows.start, file->rows.stop, err);
@@ -116,14 +117,14 @@ static hf_status open_marks(hf_cursor **out, size_t index, void *state, hf_error
     return status;
 }
 
-hf_status hf_changes_cursor(hf_cursor **out, hf_changes *changes, hf_error *err)
+hf_status hf_changes_cursor(hf_cursor **out, hf_changed_rows *changes, hf_error *err)
 {
-    return hf_cursor_chain(out, changes->lineage.files.count + 1, open_marks, changes, NULL, err);
+    return hf_cursor_chain(out, changes->new_files.files.count + 1, open_marks, changes, NULL, err);
 }
 
-void hf_changes_release(hf_changes *changes)
+void hf_changes_release(hf_changed_rows *changes)
 {
-    hf_lineage_release(&changes->lineage);
+    hf_new_files_release(&changes->new_files);
     free(changes->marks.items);
-    *changes = (hf_changes){0};
+    *changes = (hf_changed_rows){0};
 }

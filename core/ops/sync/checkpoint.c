@@ -105,7 +105,7 @@ static hf_status parse_version_1(hf_checkpoint *checkpoint, json_t *file, hf_err
     HF_TRY(check_rows(watched, "watched", is_digest_or_null, err));
     if (json_object_update(checkpoint->known.watched, watched) != 0)
         return hf_fail_memory(err);
-    HF_TRY(hf_picture_parse(&checkpoint->picture, regions, err));
+    HF_TRY(hf_table_state_parse(&checkpoint->table_state, regions, err));
     return parse_expiries(checkpoint, file, err);
 }
 
@@ -178,7 +178,7 @@ static char *text_of(hf_checkpoint *checkpoint)
         hf_buffer_text(&checkpoint->index), "index_uuid", hf_buffer_text(&checkpoint->uuid),
         "shape", hf_buffer_text(&checkpoint->shape), "may_delete", checkpoint->may_delete,
         "send_from", checkpoint->sending ? json_string(send_from) : json_null(), "sweep",
-        checkpoint->sweeping, "regions", checkpoint->picture.json, "watched",
+        checkpoint->sweeping, "regions", checkpoint->table_state.json, "watched",
         checkpoint->known.watched, "timed", expiries->rows, "timed_until",
         expiries->horizon == HF_NEVER ? json_null() : json_integer(expiries->horizon));
     hf_buffer digest = {0};
@@ -215,7 +215,7 @@ void hf_checkpoint_release(hf_checkpoint *checkpoint)
     hf_buffer_release(&checkpoint->uuid);
     hf_buffer_release(&checkpoint->shape);
     hf_buffer_release(&checkpoint->send_from);
-    hf_picture_release(&checkpoint->picture);
+    hf_table_state_release(&checkpoint->table_state);
     json_decref(checkpoint->known.watched);
     json_decref(checkpoint->known.expiries.rows);
 }

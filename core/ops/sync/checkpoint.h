@@ -19,9 +19,9 @@ typedef enum {
 
 typedef struct {
     hf_buffer table, index, uuid;
-    hf_buffer shape;    /* all that a document depends on besides its row's cells, as text */
-    bool may_delete;    /* documents of no row */
-    hf_picture picture; /* the index equals this, except for what follows */
+    hf_buffer shape; /* all that a document depends on besides its row's cells, as text */
+    bool may_delete; /* documents of no row */
+    hf_table_state table_state; /* the index equals this, except for what follows */
     hf_known_rows known;
     bool sending; /* a full pass has yet to send the rows from send_from on */
     hf_buffer send_from;

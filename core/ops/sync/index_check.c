@@ -160,7 +160,7 @@ hf_status hf_index_check_before(hf_index_news *news, hf_sync_run *run, bool begi
     if (is_own && !options->dry_run && (!run->started || news->lost))
         HF_TRY(hf_mapping_update_types(&run->server, &run->index, &options->shape, err));
 
-    run->bulk.delivery.may_close_mapping = is_own;
+    run->bulk.sender.may_close_mapping = is_own;
     run->index_has_changed = false;
     run->unsaved |= may_delete != state->may_delete;
     state->may_delete = may_delete;

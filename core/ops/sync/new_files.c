@@ -15,39 +15,39 @@ typedef struct {
 } ancestor;
 
 typedef struct {
-    hf_lineage *lineage;
+    hf_new_files *new_files;
     const hf_dataset *table;
-    const hf_picture *before;
-    json_t *met;     /* "REGION/FAMILY/FILE" of the pictured files that have turned up */
-    bool *continued; /* for each pictured region: it is live, or leads to one that is */
+    const hf_table_state *before;
+    json_t *met;     /* "REGION/FAMILY/FILE" of the recorded files that have turned up */
+    bool *continued; /* for each recorded region: it is live, or leads to one that is */
     bool has_gaps;   /* some ancestor is gone */
 
     /* The store under way. */
     const hf_store *store;
     const char *family;
-    size_t region, first_old, end_old; /* the pictured regions that share rows with its own */
+    size_t region, first_old, end_old; /* the recorded regions that share rows with its own */
     HF_ARRAY(ancestor) ancestors;
     json_t *traced;
 } tracing;
 
-static json_t *pictured_files(const hf_pictured_region *region, const char *family)
+static json_t *recorded_files(const hf_region_state *region, const char *family)
 {
     return json_object_get(json_object_get(region->stores, family), "files");
 }
 
 static const char *file_key(tracing *trace, size_t old, const char *family, const char *file)
 {
-    return hf_arena_printf(&trace->lineage->arena, "%s/%s/%s",
+    return hf_arena_printf(&trace->new_files->arena, "%s/%s/%s",
                            trace->before->regions.items[old].name, family, file);
 }
 
-/* HF_END if the picture lacks the file. Only a live one has its size compared. */
+/* HF_END if the state lacks the file. Only a live one has its size compared. */
 static hf_status meet(tracing *trace, const char *file, const hf_store_file *live, hf_error *err)
 {
     hf_status found = HF_END;
     for (size_t old = trace->first_old; old < trace->end_old; old++) {
         const json_t *size = json_object_get(
-            pictured_files(&trace->before->regions.items[old], trace->family), file);
+            recorded_files(&trace->before->regions.items[old], trace->family), file);
         if (!size || (live && json_integer_value(size) != (json_int_t)live->size))
             continue;
         if (json_object_set(trace->met, file_key(trace, old, trace->family, file), json_true()) !=
@@ -59,8 +59,8 @@ static hf_status meet(tracing *trace, const char *file, const hf_store_file *liv
     return found;
 }
 
-/* The pictured region in which the file was written, whose sequence ids its cells have, or NULL. */
-static const hf_pictured_region *find_home(tracing *trace, hf_bytes name)
+/* The recorded region in which the file was written, whose sequence ids its cells have, or NULL. */
+static const hf_region_state *find_home(tracing *trace, hf_bytes name)
 {
     for (size_t old = trace->first_old; old < trace->end_old; old++) {
         if (hf_bytes_equal(name, hf_bytes_of(trace->before->regions.items[old].name))) {
@@ -75,7 +75,7 @@ static hf_status open_replaced(hf_dataset **out, tracing *trace, hf_bytes region
                                hf_bytes file, hf_error *err)
 {
     const hf_dataset *table = trace->table;
-    hf_arena *arena = &trace->lineage->arena;
+    hf_arena *arena = &trace->new_files->arena;
     hf_table_name name = hf_table_name_parse(hf_bytes_of(table->table ? table->table : ""));
     const char *tail =
         hf_arena_printf(arena, "%.*s/%.*s/%.*s", HF_SPAN(region), HF_SPAN(family), HF_SPAN(file));
@@ -107,13 +107,13 @@ static hf_status is_major_output(bool *major, const hf_dataset *owner, const hf_
 
 /*
  * A minor compaction keeps every marker, so its output can stand in for its inputs. That none of
- * those came from a major one follows if the store had a pictured file, as that must turn up too.
+ * those came from a major one follows if the store had a recorded file, as that must turn up too.
  */
 static hf_status queue_inputs(tracing *trace, const hf_dataset *owner, const hf_store_file *file,
-                              hf_bytes directory, hf_new_file cells, const hf_pictured_region *home,
+                              hf_bytes directory, hf_new_file cells, const hf_region_state *home,
                               hf_error *err)
 {
-    hf_arena *arena = &trace->lineage->arena;
+    hf_arena *arena = &trace->new_files->arena;
     bool major;
     HF_TRY(is_major_output(&major, owner, file, err));
     const json_t *store = home ? json_object_get(home->stores, trace->family) : NULL;
@@ -138,31 +138,31 @@ static hf_status take_unknown(tracing *trace, const hf_dataset *owner, const hf_
         *err = *file->failure;
         return hf_error_status(err);
     }
-    hf_lineage *lineage = trace->lineage;
-    const hf_pictured_region *home = find_home(trace, directory);
-    hf_new_file cells = {hf_arena_printf(&lineage->arena, "%s", file->target),
+    hf_new_files *new_files = trace->new_files;
+    const hf_region_state *home = find_home(trace, directory);
+    hf_new_file cells = {hf_arena_printf(&new_files->arena, "%s", file->target),
                          trace->store->region->rows,
                          .known = home && !file->is_bulk ? &home->edits : NULL};
-    HF_TRY(hf_arena_check(&lineage->arena, err));
+    HF_TRY(hf_arena_check(&new_files->arena, err));
     if (file->replaced_count > 0 && !file->is_bulk)
         return queue_inputs(trace, owner, file, directory, cells, home, err);
-    return HF_ARRAY_PUSH(&lineage->files, cells, err);
+    return HF_ARRAY_PUSH(&new_files->files, cells, err);
 }
 
 static hf_status do_without(tracing *trace, const ancestor *gone, hf_error *err)
 {
-    hf_lineage *lineage = trace->lineage;
+    hf_new_files *new_files = trace->new_files;
     trace->has_gaps = true;
     if (!gone->heirs_cells.path) {
-        lineage->lost = hf_arena_printf(
-            &lineage->arena, "%s/%s/%s was compacted into %s, and has been cleaned away",
+        new_files->lost = hf_arena_printf(
+            &new_files->arena, "%s/%s/%s was compacted into %s, and has been cleaned away",
             trace->store->region->name, trace->family, gone->name, gone->heir);
         return HF_OK;
     }
-    size_t count = lineage->files.count;
-    if (count > 0 && lineage->files.items[count - 1].path == gone->heirs_cells.path)
+    size_t count = new_files->files.count;
+    if (count > 0 && new_files->files.items[count - 1].path == gone->heirs_cells.path)
         return HF_OK;
-    return HF_ARRAY_PUSH(&lineage->files, gone->heirs_cells, err);
+    return HF_ARRAY_PUSH(&new_files->files, gone->heirs_cells, err);
 }
 
 static hf_status trace_file(tracing *trace, ancestor next, const hf_store_file *live, hf_error *err)
@@ -171,8 +171,8 @@ static hf_status trace_file(tracing *trace, ancestor next, const hf_store_file *
     hf_bytes directory = name.is_link        ? name.link_region
                          : name.is_reference ? name.parent
                                              : next.directory;
-    const char *file = hf_arena_escape(&trace->lineage->arena, hf_hfile_name(next.name));
-    HF_TRY(hf_arena_check(&trace->lineage->arena, err));
+    const char *file = hf_arena_escape(&trace->new_files->arena, hf_hfile_name(next.name));
+    HF_TRY(hf_arena_check(&trace->new_files->arena, err));
     if (json_object_get(trace->traced, file))
         return HF_OK;
     if (json_object_set(trace->traced, file, json_true()) != 0)
@@ -180,7 +180,7 @@ static hf_status trace_file(tracing *trace, ancestor next, const hf_store_file *
     hf_status status = meet(trace, file, live, err);
     if (status != HF_END)
         return status;
-    trace->lineage->rearranged[trace->region] = true;
+    trace->new_files->rearranged[trace->region] = true;
     if (live)
         return take_unknown(trace, trace->table, live, directory, err);
 
@@ -208,7 +208,7 @@ static hf_status trace_store(tracing *trace, const hf_store *store, hf_error *er
         live.name = store->files[i].name;
         HF_TRY(trace_file(trace, live, &store->files[i], err));
     }
-    while (trace->ancestors.count > 0 && !trace->lineage->lost)
+    while (trace->ancestors.count > 0 && !trace->new_files->lost)
         HF_TRY(trace_file(trace, trace->ancestors.items[--trace->ancestors.count], NULL, err));
     return HF_OK;
 }
@@ -218,26 +218,26 @@ static bool ends_by(hf_row_range rows, hf_bytes row)
     return rows.stop.len && hf_bytes_compare(rows.stop, row) <= 0;
 }
 
-static hf_status trace_region(tracing *trace, const hf_pictured_region *now, hf_error *err)
+static hf_status trace_region(tracing *trace, const hf_region_state *now, hf_error *err)
 {
-    hf_lineage *lineage = trace->lineage;
+    hf_new_files *new_files = trace->new_files;
     const hf_region *region = &trace->table->regions.items[trace->region];
-    const hf_pictured_region *olds = trace->before->regions.items;
+    const hf_region_state *olds = trace->before->regions.items;
     size_t count = trace->before->regions.count;
     while (trace->first_old < count && ends_by(olds[trace->first_old].rows, region->rows.start))
         trace->first_old++;
     trace->end_old = trace->first_old;
     while (trace->end_old < count && !ends_by(region->rows, olds[trace->end_old].rows.start))
         trace->end_old++;
-    const hf_pictured_region *same = find_home(trace, hf_bytes_of(region->name));
-    lineage->pictured[trace->region] = same;
+    const hf_region_state *same = find_home(trace, hf_bytes_of(region->name));
+    new_files->recorded[trace->region] = same;
     if (same && now->newest < same->newest)
-        lineage->lost = hf_arena_printf(&lineage->arena, "region %s has lost edits that were sent",
-                                        region->name);
-    for (size_t i = 0; i < region->store_count && !lineage->lost; i++) {
-        trace->family = hf_arena_escape(&lineage->arena, region->stores[i].family);
-        HF_TRY(hf_arena_check(&lineage->arena, err));
-        if (pictured_files(now, trace->family))
+        new_files->lost = hf_arena_printf(&new_files->arena,
+                                          "region %s has lost edits that were sent", region->name);
+    for (size_t i = 0; i < region->store_count && !new_files->lost; i++) {
+        trace->family = hf_arena_escape(&new_files->arena, region->stores[i].family);
+        HF_TRY(hf_arena_check(&new_files->arena, err));
+        if (recorded_files(now, trace->family))
             HF_TRY(trace_store(trace, &region->stores[i], err));
     }
     return HF_OK;
@@ -270,11 +270,11 @@ static hf_status has_expired(bool *expired, tracing *trace, const char *region, 
 
 static hf_status find_vanished(tracing *trace, size_t old, hf_error *err)
 {
-    const hf_pictured_region *region = &trace->before->regions.items[old];
-    hf_lineage *lineage = trace->lineage;
+    const hf_region_state *region = &trace->before->regions.items[old];
+    hf_new_files *new_files = trace->new_files;
     if (!trace->continued[old] && region->newest >= 0)
-        lineage->lost = hf_arena_printf(
-            &lineage->arena, "region %s is gone, and no other descends from it", region->name);
+        new_files->lost = hf_arena_printf(
+            &new_files->arena, "region %s is gone, and no other descends from it", region->name);
     const char *family;
     json_t *store;
     json_object_foreach(region->stores, family, store)
@@ -285,33 +285,34 @@ static hf_status find_vanished(tracing *trace, size_t old, hf_error *err)
         {
             const char *key = file_key(trace, old, family, file);
             bool expired;
-            if (lineage->lost || !key || json_is_null(size) || json_object_get(trace->met, key))
+            if (new_files->lost || !key || json_is_null(size) || json_object_get(trace->met, key))
                 continue;
             HF_TRY(has_expired(&expired, trace, region->name, family, file, err));
             if (!expired)
-                lineage->lost = hf_arena_printf(
-                    &lineage->arena, "%s is gone, and no file says that it replaced it", key);
+                new_files->lost = hf_arena_printf(
+                    &new_files->arena, "%s is gone, and no file says that it replaced it", key);
         }
     }
     return HF_OK;
 }
 
-hf_status hf_lineage_trace(hf_lineage *lineage, const hf_dataset *table, const hf_picture *before,
-                           const hf_picture *now, hf_error *err)
+hf_status hf_new_files_trace(hf_new_files *new_files, const hf_dataset *table,
+                             const hf_table_state *before, const hf_table_state *now, hf_error *err)
 {
-    hf_arena *arena = &lineage->arena;
-    lineage->pictured = hf_arena_array(arena, table->regions.count, sizeof(hf_pictured_region *));
-    lineage->rearranged = hf_arena_array(arena, table->regions.count, sizeof(bool));
-    tracing trace = {lineage,
+    hf_arena *arena = &new_files->arena;
+    new_files->recorded = hf_arena_array(arena, table->regions.count, sizeof(hf_region_state *));
+    new_files->rearranged = hf_arena_array(arena, table->regions.count, sizeof(bool));
+    tracing trace = {new_files,
                      table,
                      before,
                      .met = json_object(),
                      .traced = json_object(),
                      .continued = hf_arena_array(arena, before->regions.count, sizeof(bool))};
     hf_status status = hf_arena_check(arena, err);
-    for (; status == HF_OK && !lineage->lost && trace.region < table->regions.count; trace.region++)
+    for (; status == HF_OK && !new_files->lost && trace.region < table->regions.count;
+         trace.region++)
         status = trace_region(&trace, &now->regions.items[trace.region], err);
-    for (size_t old = 0; status == HF_OK && !lineage->lost && old < before->regions.count; old++)
+    for (size_t old = 0; status == HF_OK && !new_files->lost && old < before->regions.count; old++)
         status = find_vanished(&trace, old, err);
     json_decref(trace.met);
     json_decref(trace.traced);
@@ -319,9 +320,9 @@ hf_status hf_lineage_trace(hf_lineage *lineage, const hf_dataset *table, const h
     return status < 0 ? status : hf_arena_check(arena, err);
 }
 
-void hf_lineage_release(hf_lineage *lineage)
+void hf_new_files_release(hf_new_files *new_files)
 {
-    free(lineage->files.items);
-    hf_arena_release(&lineage->arena);
-    *lineage = (hf_lineage){0};
+    free(new_files->files.items);
+    hf_arena_release(&new_files->arena);
+    *new_files = (hf_new_files){0};
 }

@@ -1,9 +1,9 @@
 /*
- * Which files hold what has reached a table's stores since a picture was taken.
+ * Which files hold what has reached a table's stores since its state was recorded.
  *
- * A flushed or loaded file that the picture lacks is new. A compaction's output is not, but names
+ * A flushed or loaded file that the state lacks is new. A compaction's output is not, but names
  * its inputs, which are traced in turn, into the archive if need be: they still hold the markers
- * that a major compaction drops. Every pictured file must turn up on the way, or else rows may have
+ * that a major compaction drops. Every recorded file must turn up on the way, or else rows may have
  * gone without a trace.
  */
 #ifndef HF_OPS_SYNC_NEW_FILES_H
@@ -21,15 +21,16 @@ typedef struct {
 typedef struct {
     HF_ARRAY(hf_new_file) files;
     /* For each live region: */
-    const hf_pictured_region **pictured; /* itself in the picture, or NULL */
-    bool *rearranged;                    /* whether its files have changed */
-    const char *lost;                    /* why the above is not all, or NULL */
+    const hf_region_state **recorded; /* itself in the state, or NULL */
+    bool *rearranged;                 /* whether its files have changed */
+    const char *lost;                 /* why the above is not all, or NULL */
     hf_arena arena;
-} hf_lineage;
+} hf_new_files;
 
-/* Fills {0}, which borrows from the table and both pictures. Release it even if this fails. */
-hf_status hf_lineage_trace(hf_lineage *lineage, const hf_dataset *table, const hf_picture *before,
-                           const hf_picture *now, hf_error *err);
-void hf_lineage_release(hf_lineage *lineage);
+/* Fills {0}, which borrows from the table and both states. Release it even if this fails. */
+hf_status hf_new_files_trace(hf_new_files *new_files, const hf_dataset *table,
+                             const hf_table_state *before, const hf_table_state *now,
+                             hf_error *err);
+void hf_new_files_release(hf_new_files *new_files);
 
 #endif

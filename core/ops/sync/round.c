@@ -10,14 +10,14 @@
 #define PASS_SLICE_MS 20000
 #define SAVE_INTERVAL_MS 1000
 #define MAX_REFUSALS 10000
-/* Full passes for the sake of expiries take at most a tenth of a follower's time. */
+/* Full passes for the sake of expiries take at most a tenth of the time of --follow. */
 #define PASS_SHARE 10
 
 typedef struct {
     hf_sync_run *run;
-    hf_picture picture;
+    hf_table_state table_state;
     hf_buffer shape;
-    hf_changes changes;
+    hf_changed_rows changes;
     hf_index_news index;
     bool pass_is_due; /* for the sake of expiries */
     const char *lost; /* why the checkpoint is of no use, or NULL */
@@ -100,7 +100,7 @@ static hf_status check_subject(hf_sync_run *run, hf_error *err)
 {
     hf_checkpoint *state = &run->state;
     const char *table = hf_sync_table_name(run) ? hf_sync_table_name(run) : "";
-    if (!state->picture.json) {
+    if (!state->table_state.json) {
         hf_buffer_set(&state->table, hf_bytes_of(table));
         hf_buffer_set(&state->index, hf_bytes_of(run->server.index));
     }
@@ -140,18 +140,18 @@ static hf_status look_at_table(sync_round *round, hf_error *err)
     if (changes || !run->started)
         HF_TRY(hf_live_table_refresh(live, err));
     HF_TRY(check_subject(run, err));
-    HF_TRY(hf_picture_take(&round->picture, live->dataset, live->unflushed, &live->shape->selection,
-                           err));
+    HF_TRY(hf_table_state_take(&round->table_state, live->dataset, live->unflushed,
+                               &live->shape->selection, err));
     hf_live_table_describe(&round->shape, live);
     HF_TRY(hf_buffer_check(&round->shape, err));
-    if (!state->picture.json || !changes)
+    if (!state->table_state.json || !changes)
         return HF_OK;
     HF_TRY(judge_checkpoint(round, err));
     if (round->lost)
         return HF_OK;
-    HF_TRY(hf_changes_find(&round->changes, live->dataset, state, &round->picture, !run->started,
-                           err));
-    round->lost = round->changes.lineage.lost;
+    HF_TRY(hf_changes_find(&round->changes, live->dataset, state, &round->table_state,
+                           !run->started, err));
+    round->lost = round->changes.new_files.lost;
     /* Directories are not listed in one instant, so a file on the move can seem lost. */
     run->doubting = round->lost && !run->doubting;
     return run->doubting ? HF_END : HF_OK;
@@ -163,22 +163,22 @@ static hf_status look_at_index(sync_round *round, hf_error *err)
     const hf_sync_options *options = run->options;
     if (options->dry_run && (run->started || !options->reconcile))
         return HF_OK;
-    bool begins_pass = !run->state.picture.json || round->lost || round->pass_is_due;
+    bool begins_pass = !run->state.table_state.json || round->lost || round->pass_is_due;
     HF_TRY(hf_index_check_before(&round->index, run, begins_pass, err));
-    if (run->state.picture.json && round->index.lost)
+    if (run->state.table_state.json && round->index.lost)
         round->lost = round->index.lost;
     return HF_OK;
 }
 
-static void adopt_picture(sync_round *round)
+static void adopt_state(sync_round *round)
 {
     hf_sync_run *run = round->run;
-    run->unsaved |= !json_equal(run->state.picture.json, round->picture.json) ||
+    run->unsaved |= !json_equal(run->state.table_state.json, round->table_state.json) ||
                     run->state.standing != HF_CHECKPOINT_SOUND;
     run->state.standing = HF_CHECKPOINT_SOUND;
-    hf_picture old = run->state.picture;
-    run->state.picture = round->picture;
-    round->picture = old;
+    hf_table_state old = run->state.table_state;
+    run->state.table_state = round->table_state;
+    round->table_state = old;
     run->started = true;
 }
 
@@ -381,9 +381,10 @@ static hf_status play(sync_round *round, hf_error *err)
                     run->index_has_changed;
     if (has_work)
         HF_TRY(look_at_index(round, err));
-    bool afresh = !state->picture.json || round->lost || (run->options->reconcile && !run->started);
+    bool afresh =
+        !state->table_state.json || round->lost || (run->options->reconcile && !run->started);
     HF_TRY(afresh ? start_afresh(round, err) : go_on(round, err));
-    adopt_picture(round);
+    adopt_state(round);
     /* Before a pass sends anything, so that the next run knows of rows that go meanwhile. */
     HF_TRY(save(run, err));
     HF_TRY(go_on_with_pass(run, err));
@@ -399,7 +400,7 @@ hf_status hf_sync_round(hf_sync_run *run, hf_error *err)
     run->server.gave_up = false;
     hf_status status = play(&round, err);
     hf_changes_release(&round.changes);
-    hf_picture_release(&round.picture);
+    hf_table_state_release(&round.table_state);
     hf_buffer_release(&round.shape);
     run->totals->misfits = run->document.misfits;
     if (run->started && !run->must_stop)

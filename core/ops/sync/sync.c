@@ -82,8 +82,8 @@ hf_status hf_sync(hf_sync_totals *totals, hf_context *context, const hf_sync_opt
         .sweep = {&run.server, .index = &run.index},
         .began_ms = hf_time_now(HF_TIME_MS),
     };
-    run.bulk.delivery.server = options->dry_run ? NULL : &run.server;
-    run.bulk.delivery.index = &run.index;
+    run.bulk.sender.server = options->dry_run ? NULL : &run.server;
+    run.bulk.sender.index = &run.index;
     hf_status status = prepare(&run, err);
     if (status == HF_OK)
         status = run_rounds(&run, err);

@@ -34,7 +34,7 @@ static bool add_file(json_t *files, const char *name, json_t *size, hf_arena *ar
     return json_object_set_new(files, key, size) == 0;
 }
 
-static json_t *picture_store(const hf_store *store, hf_arena *arena)
+static json_t *record_store(const hf_store *store, hf_arena *arena)
 {
     json_t *files = json_object();
     bool sound = true;
@@ -52,8 +52,8 @@ static json_t *picture_store(const hf_store *store, hf_arena *arena)
 }
 
 /* `unflushed` spans the ids of the region's unflushed cells. */
-static json_t *picture_region(const hf_region *region, hf_id_run unflushed, const hf_id_set *edits,
-                              const hf_selection *selection, hf_arena *arena)
+static json_t *record_region(const hf_region *region, hf_id_run unflushed, const hf_id_set *edits,
+                             const hf_selection *selection, hf_arena *arena)
 {
     json_t *stores = json_object();
     json_t *runs = json_array();
@@ -65,7 +65,7 @@ static json_t *picture_region(const hf_region *region, hf_id_run unflushed, cons
             continue;
         newest = HF_MAX(newest, store->max_seqid);
         sound &= json_object_set_new(stores, hf_arena_escape(arena, store->family),
-                                     picture_store(store, arena)) == 0;
+                                     record_store(store, arena)) == 0;
     }
     for (size_t i = 0; i < edits->count; i++) {
         json_t *run = json_pack("[oo]", json_id(HF_MAX(edits->items[i].first, unflushed.first)),
@@ -117,11 +117,11 @@ static hf_status widen_span(const hf_cell *cell, size_t region, void *spans, hf_
     return HF_OK;
 }
 
-hf_status hf_picture_take(hf_picture *picture, const hf_dataset *table,
-                          const hf_unflushed *unflushed, const hf_selection *selection,
-                          hf_error *err)
+hf_status hf_table_state_take(hf_table_state *table_state, const hf_dataset *table,
+                              const hf_unflushed *unflushed, const hf_selection *selection,
+                              hf_error *err)
 {
-    hf_arena *arena = &picture->arena;
+    hf_arena *arena = &table_state->arena;
     hf_id_run *spans = hf_arena_array(arena, table->regions.count, sizeof *spans);
     if (!spans)
         return hf_fail_memory(err);
@@ -136,12 +136,12 @@ hf_status hf_picture_take(hf_picture *picture, const hf_dataset *table,
         if (unflushed)
             status = hf_unflushed_ids(&edits, unflushed, i, spans[i].first, err);
         json_t *region =
-            picture_region(&table->regions.items[i], spans[i], &edits, selection, arena);
+            record_region(&table->regions.items[i], spans[i], &edits, selection, arena);
         if (json_array_append_new(regions, region) != 0)
             status = hf_fail_memory(err);
     }
     if (status == HF_OK)
-        status = hf_picture_parse(picture, regions, err);
+        status = hf_table_state_parse(table_state, regions, err);
     free(edits.items);
     json_decref(regions);
     return status;
@@ -178,8 +178,7 @@ static bool stores_are_sound(json_t *stores, int64_t newest)
     return json_is_object(stores);
 }
 
-static hf_status parse_region(hf_pictured_region *region, json_t *json, hf_arena *arena,
-                              hf_error *err)
+static hf_status parse_region(hf_region_state *region, json_t *json, hf_arena *arena, hf_error *err)
 {
     const char *start;
     const char *stop;
@@ -208,12 +207,12 @@ static hf_status parse_region(hf_pictured_region *region, json_t *json, hf_arena
     return hf_unescape_typed(&region->rows.stop, hf_bytes_of(stop), arena, err);
 }
 
-static bool holds_every_row_once(const hf_picture *picture)
+static bool holds_every_row_once(const hf_table_state *table_state)
 {
     hf_bytes next = HF_NO_BYTES;
-    for (size_t i = 0; i < picture->regions.count; i++) {
-        hf_row_range rows = picture->regions.items[i].rows;
-        bool is_last = i + 1 == picture->regions.count;
+    for (size_t i = 0; i < table_state->regions.count; i++) {
+        hf_row_range rows = table_state->regions.items[i].rows;
+        bool is_last = i + 1 == table_state->regions.count;
         if (!hf_bytes_equal(rows.start, next) ||
             (is_last ? rows.stop.len > 0 : hf_bytes_compare(rows.start, rows.stop) >= 0))
             return false;
@@ -222,27 +221,27 @@ static bool holds_every_row_once(const hf_picture *picture)
     return true;
 }
 
-hf_status hf_picture_parse(hf_picture *picture, json_t *json, hf_error *err)
+hf_status hf_table_state_parse(hf_table_state *table_state, json_t *json, hf_error *err)
 {
-    picture->json = json_incref(json);
+    table_state->json = json_incref(json);
     if (json_array_size(json) == 0)
         return hf_fail(err, HF_EDATA, "it has no regions");
     for (size_t i = 0; i < json_array_size(json); i++) {
-        HF_TRY(HF_ARRAY_PUSH(&picture->regions, (hf_pictured_region){0}, err));
-        HF_TRY(parse_region(&picture->regions.items[i], json_array_get(json, i), &picture->arena,
-                            err));
+        HF_TRY(HF_ARRAY_PUSH(&table_state->regions, (hf_region_state){0}, err));
+        HF_TRY(parse_region(&table_state->regions.items[i], json_array_get(json, i),
+                            &table_state->arena, err));
     }
-    if (!holds_every_row_once(picture))
+    if (!holds_every_row_once(table_state))
         return hf_fail(err, HF_EDATA, "its regions do not hold every row once");
     return HF_OK;
 }
 
-void hf_picture_release(hf_picture *picture)
+void hf_table_state_release(hf_table_state *table_state)
 {
-    for (size_t i = 0; i < picture->regions.count; i++)
-        free(picture->regions.items[i].edits.items);
-    free(picture->regions.items);
-    json_decref(picture->json);
-    hf_arena_release(&picture->arena);
-    *picture = (hf_picture){0};
+    for (size_t i = 0; i < table_state->regions.count; i++)
+        free(table_state->regions.items[i].edits.items);
+    free(table_state->regions.items);
+    json_decref(table_state->json);
+    hf_arena_release(&table_state->arena);
+    *table_state = (hf_table_state){0};
 }

@@ -15,23 +15,23 @@ typedef struct {
     int64_t newest;  /* the greatest sequence id of a file or an edit, or -1 */
     hf_id_set edits; /* the log entries that were read, back to the oldest unflushed one */
     json_t *stores;  /* by family in \xHH form: {"flushed": id, "files": {name: size or null}} */
-} hf_pictured_region;
+} hf_region_state;
 
 /* {0} is that of nothing. */
 typedef struct {
     json_t *json;
-    HF_ARRAY(hf_pictured_region) regions; /* by start key */
+    HF_ARRAY(hf_region_state) regions; /* by start key */
     hf_arena arena;
-} hf_picture;
+} hf_table_state;
 
-/* Both fill an empty picture, which is to be released even if they fail. `unflushed` may be NULL.
+/* Both fill an empty state, which is to be released even if they fail. `unflushed` may be NULL.
  */
-hf_status hf_picture_take(hf_picture *picture, const hf_dataset *table,
-                          const hf_unflushed *unflushed, const hf_selection *selection,
-                          hf_error *err);
+hf_status hf_table_state_take(hf_table_state *table_state, const hf_dataset *table,
+                              const hf_unflushed *unflushed, const hf_selection *selection,
+                              hf_error *err);
 /* HF_EDATA if it is malformed, or contradicts itself. */
-hf_status hf_picture_parse(hf_picture *picture, json_t *json, hf_error *err);
-void hf_picture_release(hf_picture *picture);
+hf_status hf_table_state_parse(hf_table_state *table_state, json_t *json, hf_error *err);
+void hf_table_state_release(hf_table_state *table_state);
 
 /* `region` is a position among the table's. */
 typedef hf_status hf_unflushed_visitor(const hf_cell *cell, size_t region, void *state,

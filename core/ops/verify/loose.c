@@ -81,7 +81,7 @@ static hf_status judge_files(hf_verifier *verifier, const hf_node *top, hf_error
             hf_verifier_adopt(verifier, file, HF_ON_ITS_OWN);
         else
             hf_verifier_ignore(verifier, file);
-        hf_prescribe(verifier, node, first_finding, NULL);
+        hf_suggest_commands(verifier, node, first_finding, NULL);
     }
     return hf_advise_stores(verifier, NULL, first_of_all, err);
 }
@@ -112,28 +112,28 @@ static hf_status open_table(hf_verifier *verifier, hf_error *err)
     return HF_OK;
 }
 
-/* `forecast` comes with its top, and what is known of the job. */
-static hf_status predict(hf_verifier *verifier, hf_forecast forecast, bool with_table,
+/* `prediction` comes with its top, and what is known of the job. */
+static hf_status predict(hf_verifier *verifier, hf_prediction prediction, bool with_table,
                          hf_error *err)
 {
     const hf_verify_request *request = verifier->request;
-    forecast.verifier = verifier;
+    prediction.verifier = verifier;
     if (with_table) {
         HF_TRY(open_table(verifier, err));
-        forecast.schema = request->schema;
-        forecast.splits = request->splits;
-        forecast.table = verifier->table;
-        forecast.table_is_missing = request->table_is_missing;
+        prediction.schema = request->schema;
+        prediction.splits = request->splits;
+        prediction.table = verifier->table;
+        prediction.table_is_missing = request->table_is_missing;
     }
     size_t first_finding = verifier->report->findings.count;
-    hf_status status = hf_forecast_load(&forecast, err);
-    if (status == HF_OK && forecast.table)
-        status = hf_judge_destination(verifier, &forecast.load, first_finding, err);
-    bool is_kept = status == HF_OK && hf_node_is_directory(forecast.top);
+    hf_status status = hf_predict_load(&prediction, err);
+    if (status == HF_OK && prediction.table)
+        status = hf_judge_destination(verifier, &prediction.load, first_finding, err);
+    bool is_kept = status == HF_OK && hf_node_is_directory(prediction.top);
     if (is_kept)
-        status = HF_ARRAY_PUSH(&verifier->report->loads, forecast.load, err);
+        status = HF_ARRAY_PUSH(&verifier->report->loads, prediction.load, err);
     if (!is_kept || status < 0)
-        hf_load_release(&forecast.load);
+        hf_load_release(&prediction.load);
     return status;
 }
 
@@ -228,9 +228,9 @@ static hf_status judge_tables(hf_verifier *verifier, const shape *found, const h
     HF_FOUND(verifier, "load.multi_table", top->path, "it has %s, such as %s",
              hf_show_amount(found->tops.count, "table").text, example);
     for (size_t i = 0; i < found->tops.count; i++) {
-        hf_forecast forecast = {.top = found->tops.items[i],
-                                .is_committed = hf_node_child(top, "_SUCCESS")};
-        HF_TRY(predict(verifier, forecast, forecast.top == own, err));
+        hf_prediction prediction = {.top = found->tops.items[i],
+                                    .is_committed = hf_node_child(top, "_SUCCESS")};
+        HF_TRY(predict(verifier, prediction, prediction.top == own, err));
     }
     const hf_node *unfinished = hf_node_child(top, "_temporary");
     for (const hf_node *node = unfinished; node; node = hf_node_next(node, unfinished)) {
@@ -253,8 +253,8 @@ static hf_status judge_loaded(hf_verifier *verifier, const hf_node *top, hf_erro
             status = HF_ARRAY_PUSH(&files, file, err);
     }
     if (status == HF_OK)
-        status = hf_check_arrivals(verifier->report, verifier->context, verifier->table,
-                                   files.items, files.count, verifier->request->now, err);
+        status = hf_check_loaded_cells(verifier->report, verifier->context, verifier->table,
+                                       files.items, files.count, verifier->request->now, err);
     free(files.items);
     return status;
 }
@@ -270,11 +270,11 @@ static hf_status judge_file(hf_verifier *verifier, const hf_dataset *dataset, hf
     const hf_verify_request *request = verifier->request;
     bool is_in_table = request->table_path && hf_path_within(file->path, request->table_path);
     if ((request->for_load || has_table(request)) && file->path == dataset->path && !is_in_table)
-        return predict(verifier, (hf_forecast){.top = dataset->top}, true, err);
+        return predict(verifier, (hf_prediction){.top = dataset->top}, true, err);
     HF_TRY(hf_judge_lone_file(verifier, file, err));
     size_t first_finding = verifier->report->findings.count;
     hf_verifier_adopt(verifier, file, HF_ON_ITS_OWN);
-    hf_prescribe(verifier, dataset->top, first_finding, NULL);
+    hf_suggest_commands(verifier, dataset->top, first_finding, NULL);
     return hf_advise_stores(verifier, NULL, first_finding, err);
 }
 
@@ -297,17 +297,17 @@ static hf_status judge_directory(hf_layout *layout, hf_verifier *verifier, const
                                  const hf_node *top, hf_error *err)
 {
     const hf_verify_request *request = verifier->request;
-    hf_forecast forecast = {.top = top, .is_committed = hf_node_child(top, "_SUCCESS")};
+    hf_prediction prediction = {.top = top, .is_committed = hf_node_child(top, "_SUCCESS")};
     *layout = HF_LAYOUT_STAGING;
     if (is_multi_table(verifier, found, top))
         return judge_tables(verifier, found, top, err);
-    forecast.is_a_guess = !request->for_load && !has_table(request) && !forecast.is_committed &&
-                          request->layout != HF_LAYOUT_STAGING;
+    prediction.is_a_guess = !request->for_load && !has_table(request) && !prediction.is_committed &&
+                            request->layout != HF_LAYOUT_STAGING;
     bool is_level = found->least_depth == found->most_depth;
-    if (!forecast.is_a_guess || found->hfiles == 0 || found->any_looks_staged ||
+    if (!prediction.is_a_guess || found->hfiles == 0 || found->any_looks_staged ||
         (is_level && found->any_opens && found->all_marked && found->tops.count <= 1) ||
         (is_level && !found->any_opens && found->most_depth == STAGED_DEPTH))
-        return predict(verifier, forecast, true, err);
+        return predict(verifier, prediction, true, err);
     *layout = HF_LAYOUT_DIRECTORY;
     return judge_files(verifier, top, err);
 }

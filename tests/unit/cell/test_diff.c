@@ -118,7 +118,7 @@ static void test_a_value_that_moved_in_time_is_one_change(void **state)
     hf_cell a = test_cell("r/f:q/1700000000123/Put/42");
     hf_cell b = test_cell("r/f:q/1700000000/Put/\\x00\\x00\\x00*");
     outcome found = diff((test_cells){&a, 1}, (test_cells){&b, 1}, 0);
-    require(found.totals.changed == 1 && found.totals.kinds_alone == 1);
+    require(found.totals.changed == 1 && found.totals.representation_only == 1);
     require(found.first.parts == (HF_PART_TIMESTAMP | HF_PART_VALUE));
 
     b = test_cell("r/f:q/5/Put/43");
@@ -126,10 +126,10 @@ static void test_a_value_that_moved_in_time_is_one_change(void **state)
     require(found.totals.added == 1 && found.totals.removed == 1);
 }
 
-static void assert_kinds(hf_kinds kinds, const char *a, const char *b)
+static void assert_representations(hf_representations representations, const char *a, const char *b)
 {
-    assert_string_equal(kinds.a ? kinds.a : "", a);
-    assert_string_equal(kinds.b ? kinds.b : "", b);
+    assert_string_equal(representations.a ? representations.a : "", a);
+    assert_string_equal(representations.b ? representations.b : "", b);
 }
 
 static void test_kinds_of_value(void **state)
@@ -152,17 +152,20 @@ static void test_kinds_of_value(void **state)
         {HF_LITERAL(""), HF_LITERAL("\0\0\0\0"), "", ""},
     };
     for (size_t i = 0; i < HF_COUNT(cases); i++)
-        assert_kinds(hf_value_kinds(cases[i].a, cases[i].b), cases[i].kind_a, cases[i].kind_b);
+        assert_representations(hf_value_representations(cases[i].a, cases[i].b), cases[i].kind_a,
+                               cases[i].kind_b);
 }
 
 static void test_kinds_of_timestamp(void **state)
 {
     (void)state;
-    assert_kinds(hf_timestamp_kinds(1700000000, 1700000000123456), "seconds", "microseconds");
-    assert_kinds(hf_timestamp_kinds(1700000000000, INT64_MAX - 20231114221320), "milliseconds",
-                 "an inverted compact date");
-    assert_kinds(hf_timestamp_kinds(5, INT64_MAX - 5), "a plain number", "an inverted number");
-    assert_kinds(hf_timestamp_kinds(1700000001, 1700000000000), "", "");
+    assert_representations(hf_timestamp_representations(1700000000, 1700000000123456), "seconds",
+                           "microseconds");
+    assert_representations(hf_timestamp_representations(1700000000000, INT64_MAX - 20231114221320),
+                           "milliseconds", "an inverted compact date");
+    assert_representations(hf_timestamp_representations(5, INT64_MAX - 5), "a plain number",
+                           "an inverted number");
+    assert_representations(hf_timestamp_representations(1700000001, 1700000000000), "", "");
 }
 
 int main(void)

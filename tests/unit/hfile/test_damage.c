@@ -105,11 +105,11 @@ static void no_damage_gives_a_false_cell(void **state)
     for (const char *const *name = test_specimen_names(); *name; name++) {
         specimen sound = load(*name);
         size_t seen[HF_BLOCK_TYPE_COUNT] = {0};
-        hf_survey survey;
+        hf_pieces survey;
         hf_piece piece;
-        assert_ok(hf_survey_open(&survey, test_specimen_context(), test_specimen_path(*name),
+        assert_ok(hf_pieces_open(&survey, test_specimen_context(), test_specimen_path(*name),
                                  &test_error));
-        while (hf_survey_next(&piece, &survey, &test_error) == HF_OK) {
+        while (hf_pieces_next(&piece, &survey, &test_error) == HF_OK) {
             if (piece.kind == HF_PIECE_BLOCK && seen[piece.block.type]++ >= MOST_PIECES_OF_A_KIND)
                 continue;
             /* A header, a trailer's fields, checksums and a version lie at the ends. */
@@ -122,7 +122,7 @@ static void no_damage_gives_a_false_cell(void **state)
             damage(&sound, start + size - 1 - test_random_below(&random, HF_CHECKSUM_SIZE),
                    &random);
         }
-        hf_survey_release(&survey);
+        hf_pieces_release(&survey);
     }
 }
 

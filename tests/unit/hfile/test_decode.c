@@ -167,17 +167,17 @@ static void a_cut_block_gives_only_its_first_cells_and_a_changed_one_stays_in_bo
         "encoding-fast_diff", "encoding-row_index_v1", "v3.0-prefix_tree", "no-mvcc"};
     test_random random = {1};
     for (size_t i = 0; i < HF_COUNT(names); i++) {
-        hf_survey survey;
+        hf_pieces survey;
         hf_piece piece;
         assert_ok(
-            hf_survey_open(&survey, test_context(), test_specimen_path(names[i]), &test_error));
+            hf_pieces_open(&survey, test_context(), test_specimen_path(names[i]), &test_error));
         for (int block = 0; block < 2; block++) {
-            assert_ok(hf_survey_next(&piece, &survey, &test_error));
-            assert_ok(hf_survey_examine(&piece, &survey, &test_error));
+            assert_ok(hf_pieces_next(&piece, &survey, &test_error));
+            assert_ok(hf_pieces_examine(&piece, &survey, &test_error));
             require(piece.cells.count > 0);
             check_cut_and_changed(&piece, survey.reader->layout, &random);
         }
-        hf_survey_release(&survey);
+        hf_pieces_release(&survey);
     }
 }
 

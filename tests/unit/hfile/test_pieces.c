@@ -16,12 +16,12 @@ static hf_status cover(const hf_field *field, void *state, hf_error *err)
     return HF_OK;
 }
 
-static void check_annotation(const hf_piece *piece, const hf_survey *survey)
+static void check_annotation(const hf_piece *piece, const hf_pieces *pieces)
 {
-    const hf_reader *reader = survey->reader;
+    const hf_reader *reader = pieces->reader;
     const hf_block *block = &piece->block;
     coverage covered = {0};
-    assert_ok(hf_annotate(piece, survey, cover, &covered, &test_error));
+    assert_ok(hf_annotate(piece, pieces, cover, &covered, &test_error));
     bool packed = reader->format.encrypted || reader->format.compression != HF_COMPRESSION_NONE;
     assert_int_equal(covered.size, packed && piece->kind == HF_PIECE_BLOCK
                                        ? piece->size - block->payload_size + piece->payload.len
@@ -37,41 +37,41 @@ static void pieces_cover_a_file_and_fields_cover_a_piece(void **state)
 {
     (void)state;
     for (const char *const *name = test_specimen_names(); *name; name++) {
-        hf_survey survey;
+        hf_pieces pieces;
         hf_piece piece;
         uint64_t offset = 0, cells = 0;
-        assert_ok(hf_survey_open(&survey, test_specimen_context(), test_specimen_path(*name),
+        assert_ok(hf_pieces_open(&pieces, test_specimen_context(), test_specimen_path(*name),
                                  &test_error));
-        for (; hf_survey_next(&piece, &survey, &test_error) == HF_OK; offset += piece.size) {
+        for (; hf_pieces_next(&piece, &pieces, &test_error) == HF_OK; offset += piece.size) {
             assert_int_equal(piece.offset, offset);
-            assert_ok(hf_survey_examine(&piece, &survey, &test_error));
+            assert_ok(hf_pieces_examine(&piece, &pieces, &test_error));
             assert_int_equal(piece.fault.status, HF_OK);
             cells += piece.cells.count;
-            check_annotation(&piece, &survey);
+            check_annotation(&piece, &pieces);
         }
-        assert_int_equal(offset, survey.reader->size);
-        assert_int_equal(cells, survey.reader->trailer.cell_count);
-        hf_survey_release(&survey);
+        assert_int_equal(offset, pieces.reader->size);
+        assert_int_equal(cells, pieces.reader->trailer.cell_count);
+        hf_pieces_release(&pieces);
     }
 }
 
 /* A letter for each piece: verified, faulty, unreadable or the trailer. */
 static const char *outline(hf_bytes content, const char *fault_id)
 {
-    hf_survey survey;
+    hf_pieces pieces;
     hf_piece piece;
     const char *text = "";
     assert_ok(
-        hf_survey_open(&survey, test_context(), test_write_file("file", content), &test_error));
-    assert_string_equal(survey.fault.status < 0 ? survey.fault.id : "", fault_id);
-    while (hf_survey_next(&piece, &survey, &test_error) == HF_OK) {
-        assert_ok(hf_survey_examine(&piece, &survey, &test_error));
+        hf_pieces_open(&pieces, test_context(), test_write_file("file", content), &test_error));
+    assert_string_equal(pieces.fault.status < 0 ? pieces.fault.id : "", fault_id);
+    while (hf_pieces_next(&piece, &pieces, &test_error) == HF_OK) {
+        assert_ok(hf_pieces_examine(&piece, &pieces, &test_error));
         const char *letter = piece.verified ? "v" : "f";
         if (piece.kind != HF_PIECE_BLOCK)
             letter = piece.kind == HF_PIECE_TRAILER ? "t" : "u";
         text = hf_arena_printf(test_arena(), "%s%s", text, letter);
     }
-    hf_survey_release(&survey);
+    hf_pieces_release(&pieces);
     return text;
 }
 

@@ -2,31 +2,31 @@
 #include "core/text/vector_escape.h"
 #include "tests/support/support.h"
 
-static void vector_spellers_agree_with_the_plain_one(void **state)
+static void vector_escapers_agree_with_the_plain_one(void **state)
 {
     (void)state;
     enum {
         LONGEST = 70
     };
-    static hf_spelling spelling;
-    hf_spelling_init(&spelling, '"');
+    static hf_escapes escapes;
+    hf_escapes_init(&escapes, '"');
     for (unsigned byte = 0; byte < 256; byte++)
         if (!hf_is_plain_byte((uint8_t)byte) || byte == '"')
-            hf_spelling_set(&spelling, (uint8_t)byte, byte % 2 ? "<odd>" : "<>");
-    hf_speller *const *spellers = hf_spellers();
-    require(spellers[1]);
+            hf_escapes_set(&escapes, (uint8_t)byte, byte % 2 ? "<odd>" : "<>");
+    hf_escaper *const *escapers = hf_escapers();
+    require(escapers[1]);
     uint8_t input[LONGEST + HF_SLACK];
-    uint8_t expected[HF_LONGEST_SPELLING * LONGEST + HF_SLACK], actual[sizeof expected];
+    uint8_t expected[HF_LONGEST_ESCAPE * LONGEST + HF_SLACK], actual[sizeof expected];
     for (unsigned trial = 0; trial < 256 * LONGEST; trial++) {
         memset(input, 'a', sizeof input);
         input[trial / 256] = (uint8_t)trial;
         hf_bytes bytes = hf_bytes_at(input, trial % 3 ? LONGEST : trial / 256 + trial % 2);
-        hf_bytes plain = {expected, (size_t)(spellers[0](expected, bytes, &spelling) - expected)};
-        for (size_t i = 1; spellers[i]; i++)
+        hf_bytes plain = {expected, (size_t)(escapers[0](expected, bytes, &escapes) - expected)};
+        for (size_t i = 1; escapers[i]; i++)
             assert_bytes_equal(
-                hf_bytes_at(actual, (size_t)(spellers[i](actual, bytes, &spelling) - actual)),
+                hf_bytes_at(actual, (size_t)(escapers[i](actual, bytes, &escapes) - actual)),
                 plain);
-        uint8_t *end = hf_spell(actual, bytes, &spelling, hf_copy_16);
+        uint8_t *end = hf_vector_escape(actual, bytes, &escapes, hf_copy_16);
         assert_bytes_equal(hf_bytes_at(actual, (size_t)(end - actual)), plain);
     }
 }
@@ -99,7 +99,7 @@ static void typed_values_have_javas_bytes(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(vector_spellers_agree_with_the_plain_one),
+        cmocka_unit_test(vector_escapers_agree_with_the_plain_one),
         cmocka_unit_test(the_vector_loop_prints_what_the_plain_one_does),
         cmocka_unit_test(malformed_tags_end_the_text_after_the_sound_cells),
         cmocka_unit_test(typed_values_have_javas_bytes),

@@ -1,6 +1,6 @@
 /*
- * Checking consecutive cells. Threads each check a stretch of a file, and the stretches are then
- * joined in order, which checks the seams between them: the result is that of one long stretch.
+ * Checking consecutive cells. Threads each check a part of a file, and the parts are then
+ * joined in order, which checks the seams between them: the result is that of one pass.
  */
 #ifndef HF_OPS_VERIFY_FILE_CELL_CHECKS_H
 #define HF_OPS_VERIFY_FILE_CELL_CHECKS_H
@@ -29,7 +29,7 @@ static HF_ALWAYS_INLINE int hf_compare_padded(hf_bytes a, hf_bytes b)
     return (a.len > b.len) - (a.len < b.len);
 }
 
-/* A cell at the end of a stretch. */
+/* A cell at the end of a part. */
 typedef struct {
     hf_held_cell held; /* its key */
     uint64_t value_mark;
@@ -39,36 +39,36 @@ typedef struct {
 hf_status hf_edge_set(hf_edge *edge, const hf_key *key, uint64_t value_mark, int64_t offset,
                       hf_error *err);
 
-/* The longest row, or column. The first and the last may go on in another stretch. */
+/* The longest row, or column. The first and the last may go on in another part. */
 typedef struct {
     uint64_t head, tail; /* head is 0 while the first has not ended */
     uint64_t longest;    /* of those that have ended */
     hf_held_cell holder; /* a key in it */
-} hf_streak;
+} hf_run_length;
 
-/* Start with hf_stretch_begin, on {0} or on a stretch that has been used. */
+/* Start with hf_cell_checks_begin, on {0} or on a part that has been used. */
 typedef struct {
     hf_order order;
     int64_t horizon; /* timestamps beyond it lie in the future */
 
     hf_cell_totals totals;
-    hf_tallies tallies;
+    hf_cell_counts counts;
     hf_edge first, last;
-    hf_streak row_bytes, versions;
-    hf_mob_references mob_references; /* in the tallies' arena */
-} hf_stretch;
+    hf_run_length row_bytes, versions;
+    hf_mob_references mob_references; /* in the counts' arena */
+} hf_cell_checks;
 
 typedef struct {
     hf_bloom_probe general, deletes;
 } hf_bloom_probes;
 
-void hf_stretch_begin(hf_stretch *stretch, hf_order order, int64_t now);
+void hf_cell_checks_begin(hf_cell_checks *checks, hf_order order, int64_t now);
 /* The cells must be padded. */
-hf_status hf_stretch_add(hf_stretch *stretch, const hf_batch *batch, hf_bloom_probes *probes,
-                         hf_error *err);
-hf_status hf_stretch_join(hf_stretch *stretch, const hf_stretch *next, hf_error *err);
+hf_status hf_cell_checks_add(hf_cell_checks *checks, const hf_batch *batch, hf_bloom_probes *probes,
+                             hf_error *err);
+hf_status hf_cell_checks_join(hf_cell_checks *checks, const hf_cell_checks *next, hf_error *err);
 /* Ends the last row and column, which completes the totals. */
-hf_status hf_stretch_end(hf_stretch *stretch, hf_error *err);
-void hf_stretch_release(hf_stretch *stretch);
+hf_status hf_cell_checks_end(hf_cell_checks *checks, hf_error *err);
+void hf_cell_checks_release(hf_cell_checks *checks);
 
 #endif

@@ -11,7 +11,7 @@ static const struct wording {
         MEANING
     } detail;
     bool needs_order;
-} wordings[HF_SIGHTING_COUNT] = {
+} wordings[HF_CELL_FAULT_COUNT] = {
     [HF_SEEN_ROW_DISORDER] = {"order.row", "comes after", OTHER_KEY, false},
     [HF_SEEN_QUALIFIER_DISORDER] = {"order.qualifier", "comes after", OTHER_KEY, false},
     [HF_SEEN_TIMESTAMP_DISORDER] = {"order.timestamp", "comes after", OTHER_KEY, false},
@@ -57,58 +57,58 @@ static const struct wording {
                                    NOTHING, true},
 };
 
-void hf_tally_first(hf_tallies *tallies, hf_sighting sighting, int64_t offset, const hf_key *key,
-                    const hf_key *other)
+void hf_cell_counts_first(hf_cell_counts *counts, hf_cell_fault fault, int64_t offset,
+                          const hf_key *key, const hf_key *other)
 {
-    hf_tally *tally = &tallies->seen[sighting];
-    tally->offset = offset;
-    tally->key = hf_key_copy(&tallies->arena, key);
+    hf_fault_count *counted = &counts->seen[fault];
+    counted->offset = offset;
+    counted->key = hf_key_copy(&counts->arena, key);
     if (other)
-        tally->other = hf_key_copy(&tallies->arena, other);
+        counted->other = hf_key_copy(&counts->arena, other);
 }
 
-bool hf_tallies_sorted(const hf_tallies *tallies)
+bool hf_cell_counts_sorted(const hf_cell_counts *counts)
 {
-    const hf_tally *seen = tallies->seen;
+    const hf_fault_count *seen = counts->seen;
     return !(seen[HF_SEEN_ROW_DISORDER].count | seen[HF_SEEN_QUALIFIER_DISORDER].count |
              seen[HF_SEEN_TIMESTAMP_DISORDER].count | seen[HF_SEEN_MARKER_DISORDER].count);
 }
 
-void hf_tallies_join(hf_tallies *tallies, const hf_tallies *later)
+void hf_cell_counts_join(hf_cell_counts *counts, const hf_cell_counts *later)
 {
-    tallies->arena.failed |= later->arena.failed;
-    for (hf_sighting sighting = 0; sighting < HF_SIGHTING_COUNT; sighting++) {
-        const hf_tally *more = &later->seen[sighting];
-        if (more->count > 0 && tallies->seen[sighting].count == 0)
-            hf_tally_first(tallies, sighting, more->offset, &more->key, &more->other);
-        tallies->seen[sighting].count += more->count;
+    counts->arena.failed |= later->arena.failed;
+    for (hf_cell_fault fault = 0; fault < HF_CELL_FAULT_COUNT; fault++) {
+        const hf_fault_count *more = &later->seen[fault];
+        if (more->count > 0 && counts->seen[fault].count == 0)
+            hf_cell_counts_first(counts, fault, more->offset, &more->key, &more->other);
+        counts->seen[fault].count += more->count;
     }
     for (size_t i = 0; i < HF_MISTAKE_COUNT; i++) {
-        tallies->row_mistakes[i] += later->row_mistakes[i];
-        tallies->qualifier_mistakes[i] += later->qualifier_mistakes[i];
+        counts->row_mistakes[i] += later->row_mistakes[i];
+        counts->qualifier_mistakes[i] += later->qualifier_mistakes[i];
     }
 }
 
-void hf_tallies_clear(hf_tallies *tallies)
+void hf_cell_counts_clear(hf_cell_counts *counts)
 {
-    hf_arena_reset(&tallies->arena);
-    *tallies = (hf_tallies){.arena = tallies->arena};
+    hf_arena_reset(&counts->arena);
+    *counts = (hf_cell_counts){.arena = counts->arena};
 }
 
-static const char *likely_mistake(const hf_tallies *tallies, hf_sighting sighting)
+static const char *likely_mistake(const hf_cell_counts *counts, hf_cell_fault fault)
 {
-    const hf_tally *tally = &tallies->seen[sighting];
-    switch (sighting) {
+    const hf_fault_count *counted = &counts->seen[fault];
+    switch (fault) {
     case HF_SEEN_ROW_DISORDER:
-        return hf_mistake_phrase(hf_prevailing_mistake(tallies->row_mistakes), true);
+        return hf_mistake_phrase(hf_prevailing_mistake(counts->row_mistakes), true);
     case HF_SEEN_QUALIFIER_DISORDER:
-        return hf_mistake_phrase(hf_prevailing_mistake(tallies->qualifier_mistakes), false);
+        return hf_mistake_phrase(hf_prevailing_mistake(counts->qualifier_mistakes), false);
     case HF_SEEN_TIMESTAMP_DISORDER:
-        return hf_timestamp_is_inverted(tally->other.timestamp)
+        return hf_timestamp_is_inverted(counted->other.timestamp)
                    ? "the versions were sorted first and inverted afterwards"
                    : "the timestamps ascend, but a column's newest version must come first";
     case HF_SEEN_MARKER_DISORDER:
-        return hf_key_same_column(&tally->key, &tally->other)
+        return hf_key_same_column(&counted->key, &counted->other)
                    ? "the type was left out of the sort, but a marker precedes a Put of its time"
                    : "a family marker has the empty qualifier, so it must come first in its row";
     default:
@@ -116,24 +116,24 @@ static const char *likely_mistake(const hf_tallies *tallies, hf_sighting sightin
     }
 }
 
-void hf_tallies_report(hf_file_summary *file, const hf_tallies *tallies)
+void hf_cell_counts_report(hf_file_summary *file, const hf_cell_counts *counts)
 {
     bool trusted = file->order != HF_ORDER_UNKNOWN;
-    for (hf_sighting sighting = 0; sighting < HF_SIGHTING_COUNT; sighting++) {
-        const hf_tally *tally = &tallies->seen[sighting];
-        const struct wording *wording = &wordings[sighting];
-        if (tally->count == 0 || (wording->needs_order && !hf_tallies_sorted(tallies)))
+    for (hf_cell_fault fault = 0; fault < HF_CELL_FAULT_COUNT; fault++) {
+        const hf_fault_count *counted = &counts->seen[fault];
+        const struct wording *wording = &wordings[fault];
+        if (counted->count == 0 || (wording->needs_order && !hf_cell_counts_sorted(counts)))
             continue;
         hf_shown detail = {""};
         if (wording->detail == OTHER_KEY)
-            detail = hf_show_key(&tally->other);
+            detail = hf_show_key(&counted->other);
         else if (wording->detail == MEANING)
-            detail = hf_show_timestamp_meaning(tally->key.timestamp);
+            detail = hf_show_timestamp_meaning(counted->key.timestamp);
         if (wording->detail == MEANING && !detail.text[0])
-            detail = hf_show_timestamp(tally->key.timestamp);
-        const char *mistake = likely_mistake(tallies, sighting);
+            detail = hf_show_timestamp(counted->key.timestamp);
+        const char *mistake = likely_mistake(counts, fault);
         hf_found(&file->findings, mistake && !trusted ? "order.foreign" : wording->id, file->path,
-                 tally->offset, tally->count, "%s %s%s%s%s%s", hf_show_key(&tally->key).text,
+                 counted->offset, counted->count, "%s %s%s%s%s%s", hf_show_key(&counted->key).text,
                  wording->verb, detail.text[0] ? " " : "", detail.text,
                  mistake && trusted ? "; " : "", mistake && trusted ? mistake : "");
     }

@@ -39,40 +39,40 @@ typedef enum {
     HF_SEEN_TTL_OVERFLOW,
     HF_SEEN_BLOOM_MISS,
     HF_SEEN_DELETE_BLOOM_MISS,
-} hf_sighting;
+} hf_cell_fault;
 
-#define HF_SIGHTING_COUNT (HF_SEEN_DELETE_BLOOM_MISS + 1)
+#define HF_CELL_FAULT_COUNT (HF_SEEN_DELETE_BLOOM_MISS + 1)
 
 typedef struct {
     uint64_t count;
     /* Of the first. */
     int64_t offset;
     hf_key key, other;
-} hf_tally;
+} hf_fault_count;
 
 /* {0} has seen nothing. Ask hf_arena_check at the end. */
 typedef struct {
-    hf_tally seen[HF_SIGHTING_COUNT];
+    hf_fault_count seen[HF_CELL_FAULT_COUNT];
     uint64_t row_mistakes[HF_MISTAKE_COUNT], qualifier_mistakes[HF_MISTAKE_COUNT];
     hf_arena arena;
-} hf_tallies;
+} hf_cell_counts;
 
-void hf_tally_first(hf_tallies *tallies, hf_sighting sighting, int64_t offset, const hf_key *key,
-                    const hf_key *other);
+void hf_cell_counts_first(hf_cell_counts *counts, hf_cell_fault fault, int64_t offset,
+                          const hf_key *key, const hf_key *other);
 
 /* `other` may be NULL. */
-static inline void hf_tally_add(hf_tallies *tallies, hf_sighting sighting, int64_t offset,
-                                const hf_key *key, const hf_key *other)
+static inline void hf_cell_counts_add(hf_cell_counts *counts, hf_cell_fault fault, int64_t offset,
+                                      const hf_key *key, const hf_key *other)
 {
-    if (HF_UNLIKELY(tallies->seen[sighting].count++ == 0))
-        hf_tally_first(tallies, sighting, offset, key, other);
+    if (HF_UNLIKELY(counts->seen[fault].count++ == 0))
+        hf_cell_counts_first(counts, fault, offset, key, other);
 }
 
-bool hf_tallies_sorted(const hf_tallies *tallies);
+bool hf_cell_counts_sorted(const hf_cell_counts *counts);
 /* Adds what was seen further on. */
-void hf_tallies_join(hf_tallies *tallies, const hf_tallies *later);
-void hf_tallies_clear(hf_tallies *tallies);
+void hf_cell_counts_join(hf_cell_counts *counts, const hf_cell_counts *later);
+void hf_cell_counts_clear(hf_cell_counts *counts);
 /* Turns them into the file's findings, leaving out those that only follow from disorder. */
-void hf_tallies_report(hf_file_summary *file, const hf_tallies *tallies);
+void hf_cell_counts_report(hf_file_summary *file, const hf_cell_counts *counts);
 
 #endif

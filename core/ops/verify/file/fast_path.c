@@ -13,17 +13,17 @@
 typedef struct {
     uint64_t head, longest;
     const uint8_t *holder;
-} streak;
+} run_length;
 
 /* What changes less often than once a cell, and so need not be in a register. */
 typedef struct {
     hf_bloom_probe *probe;
     bool probes_columns;
     hf_bytes family;
-    streak rows, columns;
+    run_length rows, columns;
     uint64_t inverted, max_seqid;
     const uint8_t *first_inverted;
-} skimmer;
+} fast_path;
 
 /* The cell has been checked. */
 static hf_key key_at(const uint8_t *cell)
@@ -33,10 +33,10 @@ static hf_key key_at(const uint8_t *cell)
     return key;
 }
 
-static HF_ALWAYS_INLINE void end_streak(streak *of, uint64_t length, const uint8_t *cell)
+static HF_ALWAYS_INLINE void end_run_length(run_length *of, uint64_t length, const uint8_t *cell)
 {
     if (HF_UNLIKELY(length > of->longest))
-        *of = (streak){of->head ? of->head : length, length, cell};
+        *of = (run_length){of->head ? of->head : length, length, cell};
 }
 
 /* The first place at which two padded strings differ, or `limit` or more. */
@@ -60,7 +60,7 @@ static HF_ALWAYS_INLINE size_t first_difference(const uint8_t *a, const uint8_t 
 }
 
 /* Where the qualifier starts in the key, or 0 unless the row is a new and later one. */
-static HF_ALWAYS_INLINE size_t begin_row(const skimmer *self, const uint8_t *key, size_t stem,
+static HF_ALWAYS_INLINE size_t begin_row(const fast_path *self, const uint8_t *key, size_t stem,
                                          const uint8_t *before, size_t common)
 {
     hf_bytes row = {key + 2, hf_load_be16(key)};
@@ -74,14 +74,14 @@ static HF_ALWAYS_INLINE size_t begin_row(const skimmer *self, const uint8_t *key
     return ascends ? names : 0;
 }
 
-static __attribute__((noinline)) bool is_missed(const skimmer *self, const uint8_t *cell)
+static __attribute__((noinline)) bool is_missed(const fast_path *self, const uint8_t *cell)
 {
     hf_key key = key_at(cell);
     return self->probe->bloom && hf_bloom_probe_misses(self->probe, &key);
 }
 
 /* The end of a sequence id that is not 0, or NULL. */
-static __attribute__((noinline)) const uint8_t *take_seqid(skimmer *self, const uint8_t *at,
+static __attribute__((noinline)) const uint8_t *take_seqid(fast_path *self, const uint8_t *at,
                                                            const uint8_t *end)
 {
     hf_wire wire = {at, (size_t)(end - at), false};
@@ -121,10 +121,10 @@ static HF_ALWAYS_INLINE void pass_columns(place *here, const uint8_t *end, size_
     }
 }
 
-/* Returns the last cell, or NULL. Each test mirrors one of hf_stretch_add. */
-static HF_ALWAYS_INLINE const uint8_t *skim_cells(hf_stretch *block, skimmer *self,
-                                                  hf_bytes payload, bool tags, bool seqids,
-                                                  bool skip_seqids)
+/* Returns the last cell, or NULL. Each test mirrors one of hf_cell_checks_add. */
+static HF_ALWAYS_INLINE const uint8_t *check_cells(hf_cell_checks *block, fast_path *self,
+                                                   hf_bytes payload, bool tags, bool seqids,
+                                                   bool skip_seqids)
 {
     const uint8_t *end = payload.ptr + payload.len, *before = NULL;
     const uint64_t ordinary_span = (uint64_t)(block->horizon - HF_FIRST_ORDINARY_TIME);
@@ -163,11 +163,11 @@ static HF_ALWAYS_INLINE const uint8_t *skim_cells(hf_stretch *block, skimmer *se
                 names = begin_row(self, key, stem, other, common);
                 if (HF_UNLIKELY(names == 0))
                     return NULL;
-                end_streak(&self->rows, row_bytes, before);
+                end_run_length(&self->rows, row_bytes, before);
                 row_bytes = 0;
             }
             if (is_new_row || (common < shorter ? key[common] > other[common] : stem > shorter)) {
-                end_streak(&self->columns, versions, before);
+                end_run_length(&self->columns, versions, before);
                 versions = 0;
                 if (self->probe && (is_new_row || self->probes_columns) && is_missed(self, at))
                     return NULL;
@@ -207,7 +207,7 @@ static HF_ALWAYS_INLINE const uint8_t *skim_cells(hf_stretch *block, skimmer *se
     return before;
 }
 
-static hf_status keep_streak(hf_streak *kept, const streak *found, hf_error *err)
+static hf_status keep_run_length(hf_run_length *kept, const run_length *found, hf_error *err)
 {
     if (!found->holder)
         return HF_OK;
@@ -224,8 +224,9 @@ static hf_status keep_edge(hf_edge *edge, const uint8_t *cell, int64_t offset, h
     return hf_edge_set(edge, &key, hf_value_mark(value), offset, err);
 }
 
-hf_status hf_skim_block(hf_stretch *block, const hf_cell_layout *layout, hf_bytes payload,
-                        int64_t offset, hf_bloom_probe *probe, hf_error *err)
+hf_status hf_check_block_in_place(hf_cell_checks *block, const hf_cell_layout *layout,
+                                  hf_bytes payload, int64_t offset, hf_bloom_probe *probe,
+                                  hf_error *err)
 {
     hf_key first;
     if (block->order != HF_ORDER_CELL || layout->encoding != HF_ENCODING_NONE ||
@@ -233,28 +234,28 @@ hf_status hf_skim_block(hf_stretch *block, const hf_cell_layout *layout, hf_byte
         !hf_key_parse(&first, hf_bytes_at(payload.ptr + LENGTHS_SIZE, hf_load_be32(payload.ptr))) ||
         first.row.len == 0 || first.family.len > HF_MAX_FAMILY_LENGTH)
         return HF_END;
-    skimmer self = {.probe = probe->bloom ? probe : NULL,
-                    .probes_columns = probe->bloom && probe->bloom->kind == HF_BLOOM_ROWCOL,
-                    .family = first.family};
+    fast_path self = {.probe = probe->bloom ? probe : NULL,
+                      .probes_columns = probe->bloom && probe->bloom->kind == HF_BLOOM_ROWCOL,
+                      .family = first.family};
     if (self.probe && is_missed(&self, payload.ptr))
         return HF_END;
     /* Constant arguments give each common layout a loop of its own. */
     bool skips = layout->skip_seqids;
     const uint8_t *last = !layout->seqids
-                              ? skim_cells(block, &self, payload, layout->tags, false, false)
-                          : layout->tags ? skim_cells(block, &self, payload, true, true, skips)
-                                         : skim_cells(block, &self, payload, false, true, skips);
+                              ? check_cells(block, &self, payload, layout->tags, false, false)
+                          : layout->tags ? check_cells(block, &self, payload, true, true, skips)
+                                         : check_cells(block, &self, payload, false, true, skips);
     if (!last)
         return HF_END;
 
     block->totals.max_seqid = self.max_seqid;
     if (self.inverted > 0) {
         hf_key key = key_at(self.first_inverted);
-        hf_tally_first(&block->tallies, HF_SEEN_INVERTED_TIME, offset, &key, NULL);
-        block->tallies.seen[HF_SEEN_INVERTED_TIME].count = self.inverted;
+        hf_cell_counts_first(&block->counts, HF_SEEN_INVERTED_TIME, offset, &key, NULL);
+        block->counts.seen[HF_SEEN_INVERTED_TIME].count = self.inverted;
     }
-    HF_TRY(keep_streak(&block->row_bytes, &self.rows, err));
-    HF_TRY(keep_streak(&block->versions, &self.columns, err));
+    HF_TRY(keep_run_length(&block->row_bytes, &self.rows, err));
+    HF_TRY(keep_run_length(&block->versions, &self.columns, err));
     HF_TRY(keep_edge(&block->first, payload.ptr, offset, err));
     return keep_edge(&block->last, last, offset, err);
 }

@@ -3,7 +3,7 @@
  *
  *   hf_file_check_open     reads what the file says of itself
  *   hf_file_check_plan     cuts it into runs of blocks, each with the index entries that lead there
- *   hf_run_check           on any thread: walks a run by its headers, as HBase's scanner does
+ *   hf_block_run_check           on any thread: walks a run by its headers, as HBase's scanner does
  *   hf_file_check_fold     in order: checks the seam, and adds the run up
  *   hf_file_check_finish   holds the trailer and the file info to the sums
  *
@@ -33,7 +33,7 @@ typedef struct {
     /* What was read without a fault, and so can be held against the blocks. */
     bool has_format, has_index, has_info, has_blooms;
 
-    hf_stretch cells;
+    hf_cell_checks cells;
     hf_block_trail trail;
     hf_stale_chunks stale;
     hf_finding_list met_elsewhere; /* faults that a run reports better, if it meets them too */
@@ -52,17 +52,17 @@ typedef struct {
     bool fully_indexed; /* otherwise blocks past the last claim need none */
     hf_arena keys;
 
-    hf_stretch cells;
+    hf_cell_checks cells;
     hf_block_trail trail;
     hf_stale_chunks stale;
     hf_finding_list findings, met_elsewhere;
-} hf_run;
+} hf_block_run;
 
 /* What one thread keeps between runs; {0} is ready. */
 typedef struct {
     hf_buffer stored;
     hf_read_scratch read;
-    hf_stretch skimmed;
+    hf_cell_checks is_checked;
     hf_bloom_probes probes;
 } hf_run_scratch;
 
@@ -71,14 +71,14 @@ hf_status hf_file_check_open(hf_file_check *check, hf_context *context, hf_file_
                              uint64_t serial, int64_t now, hf_error *err);
 
 /* Takes the run that has been filled, and lends the next to fill. */
-typedef hf_status hf_run_exchange(hf_run **run, void *state, hf_error *err);
+typedef hf_status hf_run_exchange(hf_block_run **run, void *state, hf_error *err);
 /* Starts with *run, and leaves the last run there. With a NULL `exchange`, that is the only one. */
-hf_status hf_file_check_plan(hf_run **run, hf_file_check *check, hf_run_exchange *exchange,
+hf_status hf_file_check_plan(hf_block_run **run, hf_file_check *check, hf_run_exchange *exchange,
                              void *state, hf_error *err);
 
-hf_status hf_run_check(hf_run *run, const hf_file_check *check, hf_run_scratch *scratch,
-                       hf_error *err);
-hf_status hf_file_check_fold(hf_file_check *check, const hf_run *run, hf_error *err);
+hf_status hf_block_run_check(hf_block_run *run, const hf_file_check *check, hf_run_scratch *scratch,
+                             hf_error *err);
+hf_status hf_file_check_fold(hf_file_check *check, const hf_block_run *run, hf_error *err);
 hf_status hf_file_check_finish(hf_file_check *check, hf_read_scratch *scratch, hf_error *err);
 
 /* info_values.c: a part of the finish, for a file whose info was read. */
@@ -89,7 +89,7 @@ void hf_check_info_values(hf_file_check *check);
              (int64_t)(check)->reader->trailer.file_info_offset, 1, __VA_ARGS__)
 
 void hf_file_check_release(hf_file_check *check);
-void hf_run_release(hf_run *run);
+void hf_block_run_release(hf_block_run *run);
 void hf_run_scratch_release(hf_run_scratch *scratch);
 
 /* Makes a finding of a failure that is the data's fault. Passes any other status through. */

@@ -21,18 +21,18 @@ struct checker {
 };
 
 struct job {
-    hf_run run;                 /* first, so that a run leads to its job */
+    hf_block_run run;           /* first, so that a run leads to its job */
     hf_file_summary *small;     /* the whole of this file */
     const hf_file_check *large; /* or else a run of this one */
     uint64_t serial;
     bool is_last, failed;
 };
 
-static hf_status check_whole(hf_file_check *check, hf_run *run, hf_run_scratch *scratch,
+static hf_status check_whole(hf_file_check *check, hf_block_run *run, hf_run_scratch *scratch,
                              hf_error *err)
 {
     HF_TRY(hf_file_check_plan(&run, check, NULL, NULL, err));
-    HF_TRY(hf_run_check(run, check, scratch, err));
+    HF_TRY(hf_block_run_check(run, check, scratch, err));
     HF_TRY(hf_file_check_fold(check, run, err));
     return hf_file_check_finish(check, &scratch->read, err);
 }
@@ -43,7 +43,7 @@ static hf_status run_job(void *state, void *scratch, void *owner, hf_error *err)
     const struct checker *checker = owner;
     hf_status status;
     if (job->large) {
-        status = hf_run_check(&job->run, job->large, scratch, err);
+        status = hf_block_run_check(&job->run, job->large, scratch, err);
         hf_progress_add(checker->context, job->run.end - job->run.start);
     } else {
         hf_file_check check;
@@ -81,7 +81,7 @@ static hf_status fold_job(void *state, void *owner, hf_error *err)
     return HF_OK;
 }
 
-static hf_status claim_run(hf_run **run, struct checker *checker, hf_error *err)
+static hf_status claim_run(hf_block_run **run, struct checker *checker, hf_error *err)
 {
     struct job *job;
     HF_TRY(hf_pipeline_claim((void **)&job, checker->pipeline, err));
@@ -91,7 +91,7 @@ static hf_status claim_run(hf_run **run, struct checker *checker, hf_error *err)
     return HF_OK;
 }
 
-static hf_status exchange_run(hf_run **run, void *state, hf_error *err)
+static hf_status exchange_run(hf_block_run **run, void *state, hf_error *err)
 {
     struct checker *checker = state;
     hf_pipeline_submit(checker->pipeline, (*run)->claims.count * sizeof(hf_claim));
@@ -107,7 +107,7 @@ static hf_status submit_large(struct checker *checker, hf_file_summary *summary,
     *(checker->oldest ? &checker->newest->next : &checker->oldest) = file;
     checker->newest = file;
     HF_TRY(hf_file_check_open(&file->check, checker->context, summary, serial, checker->now, err));
-    hf_run *run;
+    hf_block_run *run;
     HF_TRY(claim_run(&run, checker, err));
     HF_TRY(hf_file_check_plan(&run, &file->check, exchange_run, checker, err));
     ((struct job *)run)->is_last = true;
@@ -138,7 +138,7 @@ static hf_status submit_all(struct checker *checker, hf_file_summary *const *fil
 
 static void release_job(void *job)
 {
-    hf_run_release(job);
+    hf_block_run_release(job);
 }
 
 static void release_scratch(void *scratch)

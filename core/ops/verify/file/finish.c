@@ -207,12 +207,12 @@ static hf_status sum_up(hf_file_check *check, hf_error *err)
 {
     hf_file_summary *summary = check->summary;
     hf_arena *arena = &summary->findings.arena;
-    hf_stretch *cells = &check->cells;
-    HF_TRY(hf_stretch_end(cells, err));
+    hf_cell_checks *cells = &check->cells;
+    HF_TRY(hf_cell_checks_end(cells, err));
     summary->totals = cells->totals;
     summary->complete = check->has_info && !check->trail.damaged;
     summary->undecodable = check->trail.undecodable;
-    summary->sorted = hf_tallies_sorted(&cells->tallies);
+    summary->sorted = hf_cell_counts_sorted(&cells->counts);
     if (cells->totals.cells > 0) {
         summary->family = hf_arena_copy(arena, cells->first.held.cell.key.family);
         summary->widest_row = hf_arena_copy(arena, cells->row_bytes.holder.cell.key.row);
@@ -229,7 +229,7 @@ hf_status hf_file_check_finish(hf_file_check *check, hf_read_scratch *scratch, h
     HF_TRY(sum_up(check, err));
     report_what_no_run_did(check);
     bool intact = summary->findings.count == 0;
-    hf_tallies_report(summary, &check->cells.tallies);
+    hf_cell_counts_report(summary, &check->cells.counts);
     report_sidecar(check);
     if (check->reader && !check->trail.damaged)
         check_trailer(check);

@@ -159,7 +159,7 @@ hf_status hf_file_check_open(hf_file_check *check, hf_context *context, hf_file_
         HF_TRY(hf_in_file(load_all(check, err), summary->path, err));
         describe(summary, check->reader);
     }
-    hf_stretch_begin(&check->cells, summary->order, now);
+    hf_cell_checks_begin(&check->cells, summary->order, now);
     return hf_finding_list_check(&summary->findings, err);
 }
 
@@ -170,7 +170,7 @@ void hf_file_check_release(hf_file_check *check)
     else
         hf_source_free(check->source);
     hf_source_free(check->sidecar.source);
-    hf_stretch_release(&check->cells);
+    hf_cell_checks_release(&check->cells);
     hf_finding_list_release(&check->met_elsewhere);
     *check = (hf_file_check){0};
 }

@@ -7,7 +7,7 @@
 
 struct planner {
     hf_file_check *check;
-    hf_run *run;
+    hf_block_run *run;
     hf_run_exchange *exchange;
     void *state;
     bool exchange_failed;
@@ -20,7 +20,7 @@ struct planner {
     } above[HF_MAX_INDEX_LEVELS + 1];
 };
 
-static void begin_run(hf_run *run, uint64_t start)
+static void begin_run(hf_block_run *run, uint64_t start)
 {
     run->start = start;
     run->claims.count = 0;
@@ -40,7 +40,7 @@ static bool cuts_at(const struct planner *planner, uint64_t offset)
            (offset > planner->previous_end && offset >= start + 16 * RUN_SIZE);
 }
 
-static hf_status add_claim(hf_run *run, hf_index_entry entry, hf_bytes key, uint64_t holder,
+static hf_status add_claim(hf_block_run *run, hf_index_entry entry, hf_bytes key, uint64_t holder,
                            hf_error *err)
 {
     entry.key = hf_arena_copy(&run->keys, key);
@@ -76,7 +76,7 @@ static hf_status visit(const hf_index_entry *entry, unsigned level, uint64_t hol
     return HF_OK;
 }
 
-hf_status hf_file_check_plan(hf_run **run, hf_file_check *check, hf_run_exchange *exchange,
+hf_status hf_file_check_plan(hf_block_run **run, hf_file_check *check, hf_run_exchange *exchange,
                              void *state, hf_error *err)
 {
     struct planner planner = {.check = check, .run = *run, .exchange = exchange, .state = state};

@@ -6,17 +6,17 @@
 #include "core/ops/verify/file/fast_path.h"
 
 /* After this many, a run is taken to be all of a kind. */
-#define MOST_FAILED_SKIMS 2
+#define MOST_FAST_PATH_MISSES 2
 
 struct walker {
-    hf_run *run;
+    hf_block_run *run;
     const hf_file_check *check;
     const hf_reader *reader;
     hf_run_scratch *scratch;
     size_t next_claim;
     bool after_gap; /* a header since the last data block could not be read */
     bool layout_tried, layout_is_wrong;
-    unsigned failed_skims; /* in a row */
+    unsigned fast_path_misses; /* in a row */
 };
 
 static hf_status absorb_damage(struct walker *walker, hf_status status, hf_error *err)
@@ -29,7 +29,7 @@ static hf_status absorb_damage(struct walker *walker, hf_status status, hf_error
 
 static void pass_stray_claims(struct walker *walker, uint64_t offset)
 {
-    hf_run *run = walker->run;
+    hf_block_run *run = walker->run;
     for (; walker->next_claim < run->claims.count; walker->next_claim++) {
         const hf_claim *claim = &run->claims.items[walker->next_claim];
         /* An offset beyond the run must not hold up the claims that follow it. */
@@ -46,7 +46,7 @@ static void pass_stray_claims(struct walker *walker, uint64_t offset)
 /* Moves past the block's claims, and returns how many there are. */
 static size_t take_claims(struct walker *walker, const hf_block *block)
 {
-    hf_run *run = walker->run;
+    hf_block_run *run = walker->run;
     const char *path = walker->reader->path;
     pass_stray_claims(walker, block->offset);
     size_t first = walker->next_claim;
@@ -69,7 +69,7 @@ static size_t take_claims(struct walker *walker, const hf_block *block)
 }
 
 /* A seek follows the last key that is not above its target, so it never finds cells before that. */
-static void check_key_not_low(hf_stretch *cells, const hf_claim *claim, const hf_key *first)
+static void check_key_not_low(hf_cell_checks *cells, const hf_claim *claim, const hf_key *first)
 {
     hf_key key;
     const hf_key *before = &cells->last.held.cell.key;
@@ -78,13 +78,13 @@ static void check_key_not_low(hf_stretch *cells, const hf_claim *claim, const hf
     /* Equal keys on both sides of a boundary leave the writer no better choice. */
     if (hf_key_compare_by(cells->order, &key, before) <= 0 &&
         hf_key_compare_by(cells->order, before, first) != 0)
-        hf_tally_add(&cells->tallies, HF_SEEN_INDEX_KEY_LOW, (int64_t)claim->entry.offset, &key,
-                     before);
+        hf_cell_counts_add(&cells->counts, HF_SEEN_INDEX_KEY_LOW, (int64_t)claim->entry.offset,
+                           &key, before);
 }
 
 static void check_claim(struct walker *walker, const hf_claim *claim, const hf_key *first)
 {
-    hf_stretch *cells = &walker->run->cells;
+    hf_cell_checks *cells = &walker->run->cells;
     int64_t offset = (int64_t)claim->entry.offset;
     hf_key key;
     if (!hf_stored_key_parse(&key, cells->order, claim->entry.key)) {
@@ -101,8 +101,9 @@ static void check_claim(struct walker *walker, const hf_claim *claim, const hf_k
     if (hf_key_compare_by(cells->order, &key, first) <= 0)
         return;
     bool starts_file = walker->run->start == 0 && offset == walker->run->trail.first;
-    hf_tally_add(&cells->tallies, starts_file ? HF_SEEN_FIRST_KEY_HIGH : HF_SEEN_INDEX_KEY_HIGH,
-                 offset, &key, first);
+    hf_cell_counts_add(&cells->counts,
+                       starts_file ? HF_SEEN_FIRST_KEY_HIGH : HF_SEEN_INDEX_KEY_HIGH, offset, &key,
+                       first);
 }
 
 /* ---- Blocks ---- */
@@ -168,28 +169,29 @@ static void check_claims(struct walker *walker, size_t count, const hf_key *firs
 }
 
 /* HF_END if the block must be decoded. */
-static hf_status skim_data(struct walker *walker, const hf_block *block, hf_bytes payload,
-                           size_t claim_count, hf_error *err)
+static hf_status try_fast_path(struct walker *walker, const hf_block *block, hf_bytes payload,
+                               size_t claim_count, hf_error *err)
 {
-    hf_stretch *cells = &walker->run->cells, *skimmed = &walker->scratch->skimmed;
-    if (block->type != HF_BLOCK_DATA || walker->failed_skims++ >= MOST_FAILED_SKIMS ||
-        !hf_tallies_sorted(&cells->tallies))
+    hf_cell_checks *cells = &walker->run->cells, *is_checked = &walker->scratch->is_checked;
+    if (block->type != HF_BLOCK_DATA || walker->fast_path_misses++ >= MOST_FAST_PATH_MISSES ||
+        !hf_cell_counts_sorted(&cells->counts))
         return HF_END;
-    hf_stretch_begin(skimmed, cells->order, walker->check->now);
-    hf_status status = hf_skim_block(skimmed, &walker->reader->layout, payload,
-                                     (int64_t)block->offset, &walker->scratch->probes.general, err);
+    hf_cell_checks_begin(is_checked, cells->order, walker->check->now);
+    hf_status status =
+        hf_check_block_in_place(is_checked, &walker->reader->layout, payload,
+                                (int64_t)block->offset, &walker->scratch->probes.general, err);
     if (status != HF_OK)
         return status;
-    walker->failed_skims = 0;
-    check_claims(walker, claim_count, &skimmed->first.held.cell.key);
-    return hf_stretch_join(cells, skimmed, err);
+    walker->fast_path_misses = 0;
+    check_claims(walker, claim_count, &is_checked->first.held.cell.key);
+    return hf_cell_checks_join(cells, is_checked, err);
 }
 
 static hf_status check_data(struct walker *walker, const hf_block *block, hf_bytes payload,
                             size_t claim_count, hf_error *err)
 {
     const hf_reader *reader = walker->reader;
-    hf_run *run = walker->run;
+    hf_block_run *run = walker->run;
     hf_batch batch;
     hf_status status =
         hf_reader_decode(&batch, reader, block, payload, &walker->scratch->read.decoder, err);
@@ -208,7 +210,7 @@ static hf_status check_data(struct walker *walker, const hf_block *block, hf_byt
     HF_TRY(hf_absorb(&run->findings, reader->path, status, err));
     if (batch.count > 0)
         check_claims(walker, claim_count, &batch.cells[0].key);
-    return hf_stretch_add(&run->cells, &batch, &walker->scratch->probes, err);
+    return hf_cell_checks_add(&run->cells, &batch, &walker->scratch->probes, err);
 }
 
 /* As HBase would read the block. No cell of it is looked at. */
@@ -254,7 +256,7 @@ static hf_status check_block(struct walker *walker, hf_walk *walk, const hf_bloc
     }
     if (!has_cells || !walker->check->has_info)
         return HF_OK;
-    status = skim_data(walker, block, payload, claim_count, err);
+    status = try_fast_path(walker, block, payload, claim_count, err);
     return status == HF_END ? check_data(walker, block, payload, claim_count, err) : status;
 }
 
@@ -278,7 +280,7 @@ static hf_status walk_blocks(struct walker *walker, hf_walk *walk, hf_error *err
     return HF_OK;
 }
 
-static hf_status absorb_probe(hf_run *run, const hf_bloom_probe *probe, hf_error *err)
+static hf_status absorb_probe(hf_block_run *run, const hf_bloom_probe *probe, hf_error *err)
 {
     const hf_error *failure = &probe->failure;
     if (failure->status == HF_OK)
@@ -291,8 +293,8 @@ static hf_status absorb_probe(hf_run *run, const hf_bloom_probe *probe, hf_error
     return HF_OK;
 }
 
-static hf_status check_blocks(hf_run *run, const hf_file_check *check, hf_run_scratch *scratch,
-                              hf_error *err)
+static hf_status check_blocks(hf_block_run *run, const hf_file_check *check,
+                              hf_run_scratch *scratch, hf_error *err)
 {
     const hf_reader *reader = check->reader;
     hf_bloom_probes *probes = &scratch->probes;
@@ -312,10 +314,10 @@ static hf_status check_blocks(hf_run *run, const hf_file_check *check, hf_run_sc
     return absorb_probe(run, &probes->deletes, err);
 }
 
-hf_status hf_run_check(hf_run *run, const hf_file_check *check, hf_run_scratch *scratch,
-                       hf_error *err)
+hf_status hf_block_run_check(hf_block_run *run, const hf_file_check *check, hf_run_scratch *scratch,
+                             hf_error *err)
 {
-    hf_stretch_begin(&run->cells, check->summary->order, check->now);
+    hf_cell_checks_begin(&run->cells, check->summary->order, check->now);
     run->trail = (hf_block_trail){.first = -1, .last = -1};
     run->stale = (hf_stale_chunks){0};
     hf_finding_list_clear(&run->findings);
@@ -355,7 +357,7 @@ static void fold_findings(hf_finding_list *list, const hf_finding_list *more, co
     }
 }
 
-hf_status hf_file_check_fold(hf_file_check *check, const hf_run *run, hf_error *err)
+hf_status hf_file_check_fold(hf_file_check *check, const hf_block_run *run, hf_error *err)
 {
     const hf_edge *first = &run->cells.first;
     for (size_t i = 0; run->cells.totals.cells > 0 && i < run->claims.count; i++) {
@@ -371,14 +373,14 @@ hf_status hf_file_check_fold(hf_file_check *check, const hf_run *run, hf_error *
         check->stale.count += run->stale.count;
         check->stale.end = run->stale.end;
     }
-    return hf_stretch_join(&check->cells, &run->cells, err);
+    return hf_cell_checks_join(&check->cells, &run->cells, err);
 }
 
-void hf_run_release(hf_run *run)
+void hf_block_run_release(hf_block_run *run)
 {
     free(run->claims.items);
     hf_arena_release(&run->keys);
-    hf_stretch_release(&run->cells);
+    hf_cell_checks_release(&run->cells);
     hf_finding_list_release(&run->findings);
     hf_finding_list_release(&run->met_elsewhere);
 }
@@ -387,7 +389,7 @@ void hf_run_scratch_release(hf_run_scratch *scratch)
 {
     hf_buffer_release(&scratch->stored);
     hf_read_scratch_release(&scratch->read);
-    hf_stretch_release(&scratch->skimmed);
+    hf_cell_checks_release(&scratch->is_checked);
     hf_bloom_probe_release(&scratch->probes.general);
     hf_bloom_probe_release(&scratch->probes.deletes);
 }

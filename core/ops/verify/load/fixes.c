@@ -48,7 +48,7 @@ static void prescribe_repair(hf_buffer *command, hf_verifier *verifier, const hf
         hf_buffer_append_text(command, verifier->request->context_words);
 }
 
-void hf_prescribe_path(hf_verifier *verifier, hf_finding *finding, const char *path)
+void hf_suggest_path(hf_verifier *verifier, hf_finding *finding, const char *path)
 {
     const char *words = verifier->request->context_words;
     hf_buffer command = {0};
@@ -95,18 +95,18 @@ static const char *repair_options(hf_buffer *options, const hf_finding *findings
     return hf_buffer_text(options);
 }
 
-void hf_prescribe(hf_verifier *verifier, const hf_node *top, size_t first,
-                  const hf_forecast *forecast)
+void hf_suggest_commands(hf_verifier *verifier, const hf_node *top, size_t first,
+                         const hf_prediction *prediction)
 {
     hf_finding_list *list = &verifier->report->findings;
     hf_arena *arena = &list->arena;
     if (first == list->count || strcmp(top->path, "-") == 0)
         return;
     hf_buffer options = {0}, command = {0};
-    bool with_table = forecast && (forecast->schema || forecast->splits);
-    bool renames = forecast && forecast->renamings.len > 0;
+    bool with_table = prediction && (prediction->schema || prediction->splits);
+    bool renames = prediction && prediction->renamings.len > 0;
     if (renames)
-        hf_buffer_append(&options, hf_buffer_bytes(&forecast->renamings));
+        hf_buffer_append(&options, hf_buffer_bytes(&prediction->renamings));
     prescribe_repair(&command, verifier, top,
                      repair_options(&options, &list->items[first], list->count - first),
                      with_table);

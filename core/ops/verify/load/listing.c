@@ -63,28 +63,28 @@ static bool may_hold_cells(const hf_file_summary *file)
     return file->complete ? file->totals.cells > 0 : hf_summary_is_hfile(file);
 }
 
-static void skip_unread(hf_forecast *forecast, hf_load_file *file, const char *id)
+static void skip_unread(hf_prediction *prediction, hf_load_file *file, const char *id)
 {
     const hf_file_summary *summary = file->summary;
     file->holds_data = may_hold_cells(summary);
     file->cause = hf_finding_kind_of(file->holds_data ? id : "file.ignored");
     /* HBase 1 keeps the originals of the files that it splits. */
-    if (forecast->load.loader.release == 1 && strcmp(id, "load.leftover_halves") == 0) {
-        hf_soften(HF_FOUND(forecast->verifier, id, summary->path, "it would be skipped"),
+    if (prediction->load.loader.release == 1 && strcmp(id, "load.leftover_halves") == 0) {
+        hf_soften(HF_FOUND(prediction->verifier, id, summary->path, "it would be skipped"),
                   HF_WARNING);
         file->holds_data = false;
     }
 }
 
-static hf_status add_file(hf_forecast *forecast, const hf_node *node, hf_error *err)
+static hf_status add_file(hf_prediction *prediction, const hf_node *node, hf_error *err)
 {
-    hf_verifier *verifier = forecast->verifier;
+    hf_verifier *verifier = prediction->verifier;
     hf_file_summary *summary = hf_verifier_find(verifier, node->path);
     hf_load_file file = {.node = node, .summary = summary, .fate = HF_FATE_SKIPPED};
-    bool is_alone = node == forecast->top;
-    const char *id = is_alone ? NULL : skipped_unread(node, forecast->top);
+    bool is_alone = node == prediction->top;
+    const char *id = is_alone ? NULL : skipped_unread(node, prediction->top);
     if (id) {
-        skip_unread(forecast, &file, id);
+        skip_unread(prediction, &file, id);
     } else if (seems_removed(summary)) {
         file.family = hf_bytes_of(node->parent->entry.name);
         file.holds_data = true;
@@ -94,7 +94,7 @@ static hf_status add_file(hf_forecast *forecast, const hf_node *node, hf_error *
         bool is_hidden = !is_alone && node->entry.name[0] == '.';
         file.holds_data = may_hold_cells(summary) || (!hf_summary_is_hfile(summary) && !is_hidden);
         if (passes_for_hfile(summary) || summary->stale_tail ||
-            (!forecast->load.loader.validate_hfiles && hf_node_is_file(node)))
+            (!prediction->load.loader.validate_hfiles && hf_node_is_file(node)))
             file.fate = HF_FATE_REFUSED;
         else if (!file.holds_data)
             file.cause = hf_finding_kind_of("file.ignored");
@@ -107,13 +107,13 @@ static hf_status add_file(hf_forecast *forecast, const hf_node *node, hf_error *
         hf_verifier_adopt(verifier, summary, HF_IN_LOAD);
     else
         hf_verifier_ignore(verifier, summary);
-    return HF_ARRAY_PUSH(&forecast->load.files, file, err);
+    return HF_ARRAY_PUSH(&prediction->load.files, file, err);
 }
 
 /* If every HFile lies too high or too low, that is one mistake rather than one for each. */
-static bool report_wrong_depth(hf_forecast *forecast)
+static bool report_wrong_depth(hf_prediction *prediction)
 {
-    hf_load *load = &forecast->load;
+    hf_load *load = &prediction->load;
     const hf_node *example = NULL;
     size_t above = 0, below = 0;
     for (size_t i = 0; i < load->files.count; i++) {
@@ -123,24 +123,24 @@ static bool report_wrong_depth(hf_forecast *forecast)
         if (file->cause != hf_finding_kind_of("load.misplaced"))
             return false;
         example = example ? example : file->node;
-        (*(file->node->parent == forecast->top ? &above : &below))++;
+        (*(file->node->parent == prediction->top ? &above : &below))++;
     }
     if (!example || (above && below))
         return false;
     hf_finding *finding;
     if (above) {
-        finding = HF_FOUND(forecast->verifier, "load.too_deep", load->path,
+        finding = HF_FOUND(prediction->verifier, "load.too_deep", load->path,
                            "it holds %s itself, as a family's directory does",
                            hf_show_amount(above, "HFile").text);
     } else {
-        finding = HF_FOUND(forecast->verifier, "load.too_high", load->path,
+        finding = HF_FOUND(prediction->verifier, "load.too_high", load->path,
                            "the family directories are in %s", example->parent->parent->path);
     }
-    const char *meant = above ? hf_path_parent(&forecast->verifier->report->arena, load->path)
+    const char *meant = above ? hf_path_parent(&prediction->verifier->report->arena, load->path)
                               : example->parent->parent->path;
     if (finding && meant)
-        hf_prescribe_path(forecast->verifier, finding, meant);
-    if (forecast->is_a_guess && (above || !hf_node_child(example->parent->parent, "_SUCCESS")))
+        hf_suggest_path(prediction->verifier, finding, meant);
+    if (prediction->is_a_guess && (above || !hf_node_child(example->parent->parent, "_SUCCESS")))
         hf_soften(finding, HF_WARNING);
     for (size_t i = 0; finding && i < load->files.count; i++) {
         if (load->files.items[i].holds_data)
@@ -149,55 +149,56 @@ static bool report_wrong_depth(hf_forecast *forecast)
     return true;
 }
 
-static void report_skips(hf_forecast *forecast)
+static void report_skips(hf_prediction *prediction)
 {
-    const hf_load *load = &forecast->load;
+    const hf_load *load = &prediction->load;
     bool any_queued = false;
     for (size_t i = 0; i < load->files.count; i++) {
         const hf_load_file *file = &load->files.items[i];
         const hf_file_summary *summary = file->summary;
         any_queued |= file->fate == HF_FATE_REFUSED;
         if (file->fate != HF_FATE_SKIPPED || !file->holds_data || file->family.len > 0 ||
-            file->node == forecast->top)
+            file->node == prediction->top)
             continue;
         if (summary->has_rows)
-            HF_FOUND(forecast->verifier, file->cause->id, summary->path,
+            HF_FOUND(prediction->verifier, file->cause->id, summary->path,
                      "%s would be skipped, in rows %s to %s",
                      hf_show_amount(hf_summary_cells(summary), "cell").text,
                      hf_show(summary->first_row).text, hf_show(summary->last_row).text);
         else
-            HF_FOUND(forecast->verifier, file->cause->id, summary->path, "it would be skipped");
+            HF_FOUND(prediction->verifier, file->cause->id, summary->path, "it would be skipped");
     }
-    if (!any_queued && hf_node_is_directory(forecast->top))
-        HF_FOUND(forecast->verifier, "load.nothing", load->path, "%s",
+    if (!any_queued && hf_node_is_directory(prediction->top))
+        HF_FOUND(prediction->verifier, "load.nothing", load->path, "%s",
                  load->files.count ? "the loader would skip every file" : "it holds no files");
 }
 
 /* It is the test for an HFile that turns a local name's failure into a skip. Elsewhere the name
  * fails on the server, which moves the file. */
-static void abort_on_colons(hf_forecast *forecast)
+static void abort_on_colons(hf_prediction *prediction)
 {
     const hf_finding_kind *colon = hf_finding_kind_of("load.colon_name");
-    for (size_t i = 0; i < forecast->load.files.count; i++) {
-        const hf_load_file *file = &forecast->load.files.items[i];
-        forecast->fails |= file->cause == colon && (!forecast->load.loader.validate_hfiles ||
-                                                    hf_path_is_remote(file->node->path));
+    for (size_t i = 0; i < prediction->load.files.count; i++) {
+        const hf_load_file *file = &prediction->load.files.items[i];
+        prediction->fails |= file->cause == colon && (!prediction->load.loader.validate_hfiles ||
+                                                      hf_path_is_remote(file->node->path));
     }
 }
 
-hf_status hf_forecast_listing(hf_forecast *forecast, hf_error *err)
+hf_status hf_predict_listing(hf_prediction *prediction, hf_error *err)
 {
-    const hf_node *top = forecast->top;
+    const hf_node *top = prediction->top;
     for (const hf_node *node = top; node; node = hf_node_next(node, top)) {
         if (!hf_node_is_directory(node) && (node == top || !hf_node_is_bookkeeping(node)))
-            HF_TRY(add_file(forecast, node, err));
+            HF_TRY(add_file(prediction, node, err));
     }
-    if (!report_wrong_depth(forecast))
-        report_skips(forecast);
-    forecast->obstacles = hf_arena_array(&forecast->verifier->report->arena,
-                                         forecast->load.files.count, sizeof *forecast->obstacles);
-    if (!forecast->obstacles)
+    if (!report_wrong_depth(prediction))
+        report_skips(prediction);
+    prediction->obstacles =
+        hf_arena_array(&prediction->verifier->report->arena, prediction->load.files.count,
+                       sizeof *prediction->obstacles);
+    if (!prediction->obstacles)
         return hf_fail_memory(err);
-    abort_on_colons(forecast);
+    abort_on_colons(prediction);
     return HF_OK;
 }

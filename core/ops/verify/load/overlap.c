@@ -58,10 +58,10 @@ typedef struct {
 } score;
 
 typedef struct {
-    hf_contest *contest;
-    const hf_contender *contenders;
+    hf_overlap *overlap;
+    const hf_overlap_input *inputs;
     hf_selection selection, family_rows;
-    score (*scores)[RESULT_COUNT]; /* for each contender */
+    score (*scores)[RESULT_COUNT]; /* for each input */
     uint64_t *seqids;              /* that each gives its cells */
     hf_arena arena;
 
@@ -77,7 +77,7 @@ typedef struct {
     uint32_t winner;
     uint64_t winning_value;
     hf_change_counter counter;
-} referee;
+} overlap_check;
 
 /* Counts for a file of the load. The message is made only the first time. */
 #define SCORE(self, source, what, ...)                                                             \
@@ -86,12 +86,12 @@ typedef struct {
                       hf_arena_printf(&(self)->arena, __VA_ARGS__))                                \
          : (void)0)
 
-static const char *path_of(const referee *self, uint32_t source)
+static const char *path_of(const overlap_check *self, uint32_t source)
 {
-    const hf_contender *contender = &self->contenders[source];
-    return contender->staged    ? contender->staged->summary->path
-           : contender->present ? contender->present->path
-                                : "the unflushed edits";
+    const hf_overlap_input *input = &self->inputs[source];
+    return input->staged    ? input->staged->summary->path
+           : input->present ? input->present->path
+                            : "the unflushed edits";
 }
 
 static uint32_t round_of(const hf_load_file *file, const hf_splits *splits, hf_bytes row)
@@ -105,20 +105,21 @@ static uint32_t round_of(const hf_load_file *file, const hf_splits *splits, hf_b
 }
 
 /* `ahead` ranks higher, but the ranks cannot know in which round each half of a file arrives. */
-static const char *describe_tie(referee *self, uint32_t ahead, uint32_t behind, const hf_key *key)
+static const char *describe_tie(overlap_check *self, uint32_t ahead, uint32_t behind,
+                                const hf_key *key)
 {
-    const hf_load *load = &self->contest->forecast->load;
-    const hf_load_file *a = self->contenders[ahead].staged;
-    const hf_load_file *b = self->contenders[behind].staged;
-    bool has_seqid = self->contest->has_seqid;
+    const hf_load *load = &self->overlap->prediction->load;
+    const hf_load_file *a = self->inputs[ahead].staged;
+    const hf_load_file *b = self->inputs[behind].staged;
+    bool has_seqid = self->overlap->has_seqid;
     uint32_t a_round = has_seqid ? round_of(a, &load->splits, key->row) : 0;
     uint32_t b_round = has_seqid ? round_of(b, &load->splits, key->row) : 0;
     static const char *const reasons[] = {[HF_TIE_SEQUENCE_ID] = "has the greater sequence id",
                                           [HF_TIE_SMALLER_FILE] = "is smaller",
                                           [HF_TIE_LOAD_TIME] = "was written later",
                                           [HF_TIE_NAME] = NULL};
-    hf_file_rank first = self->contenders[ahead].rank;
-    hf_file_rank second = self->contenders[behind].rank;
+    hf_file_rank first = self->inputs[ahead].rank;
+    hf_file_rank second = self->inputs[behind].rank;
     hf_tie_break tie =
         a_round != b_round ? HF_TIE_SEQUENCE_ID : hf_rank_decided_by(&first, &second);
     /* The sizes of two halves are not known yet. */
@@ -136,7 +137,7 @@ static const char *describe_tie(referee *self, uint32_t ahead, uint32_t behind, 
                                               : "chance decides which wins");
 }
 
-static void score_staged_tie(referee *self, const hf_cell *before, uint32_t ahead,
+static void score_staged_tie(overlap_check *self, const hf_cell *before, uint32_t ahead,
                              const hf_cell *cell, uint32_t source)
 {
     if (!hf_bytes_equal(before->value, cell->value))
@@ -146,21 +147,20 @@ static void score_staged_tie(referee *self, const hf_cell *before, uint32_t ahea
               hf_show_key(&cell->key).text, path_of(self, ahead));
 }
 
-static hf_status score_tie(referee *self, const hf_cell *before, uint32_t ahead,
+static hf_status score_tie(overlap_check *self, const hf_cell *before, uint32_t ahead,
                            const hf_cell *cell, uint32_t source, hf_error *err)
 {
-    const hf_contender *contenders = self->contenders;
+    const hf_overlap_input *inputs = self->inputs;
     if (self->winner == NOBODY) {
         self->winner = ahead;
         HF_TRY(hf_change_counter_mark(&self->winning_value, &self->counter, before,
-                                      contenders[ahead].staged, err));
+                                      inputs[ahead].staged, err));
     }
-    bool is_staged = contenders[source].staged;
-    if (ahead != source && is_staged && contenders[ahead].staged)
+    bool is_staged = inputs[source].staged;
+    if (ahead != source && is_staged && inputs[ahead].staged)
         score_staged_tie(self, before, ahead, cell, source);
     /* Of the table's cells, only the first was ever read. */
-    if (is_staged == (contenders[self->winner].staged != NULL) ||
-        (!is_staged && !contenders[ahead].staged))
+    if (is_staged == (inputs[self->winner].staged != NULL) || (!is_staged && !inputs[ahead].staged))
         return HF_OK;
     uint64_t value;
     HF_TRY(hf_change_counter_mark(&value, &self->counter, cell, is_staged, err));
@@ -173,12 +173,12 @@ static hf_status score_tie(referee *self, const hf_cell *before, uint32_t ahead,
     return HF_OK;
 }
 
-static void score_masked(referee *self, const hf_key *key, uint32_t source,
+static void score_masked(overlap_check *self, const hf_key *key, uint32_t source,
                          const hf_verdict *verdict)
 {
-    bool marker_is_staged = self->contenders[verdict->source].staged;
+    bool marker_is_staged = self->inputs[verdict->source].staged;
     const char *type = hf_type_name(verdict->marker_type);
-    if (self->contenders[source].staged)
+    if (self->inputs[source].staged)
         SCORE(self, source, marker_is_staged ? MASKED_BY_LOAD : MASKED_BY_TABLE,
               "%s is masked by a %s at %s in %s", hf_show_key(key).text, type,
               hf_show_timestamp(verdict->time).text,
@@ -188,31 +188,31 @@ static void score_masked(referee *self, const hf_key *key, uint32_t source,
               hf_show_key(key).text);
 }
 
-static void score_version(referee *self, const hf_key *key, uint32_t source, bool is_kept)
+static void score_version(overlap_check *self, const hf_key *key, uint32_t source, bool is_kept)
 {
     if (self->leader == NOBODY) {
         self->leader = source;
         self->leading_time = key->timestamp;
     }
-    if (!self->contenders[source].staged)
+    if (!self->inputs[source].staged)
         return;
     bool as_meant = hf_timestamp_is_inverted(key->timestamp);
-    if (!self->load_has_shown && !self->contenders[self->leader].staged)
+    if (!self->load_has_shown && !self->inputs[self->leader].staged)
         SCORE(self, source, as_meant ? OLDER_AS_MEANT : OLDER, "%s loses to the table's cell at %s",
               hf_show_key(key).text, hf_show_timestamp(self->leading_time).text);
     else if (!is_kept)
         SCORE(self, source, as_meant ? SURPLUS_AS_MEANT : SURPLUS,
               "%s is beyond the family's VERSIONS of %s", hf_show_key(key).text,
-              hf_show_count(self->contest->policy.versions).text);
+              hf_show_count(self->overlap->policy.versions).text);
     self->load_has_shown = true;
 }
 
-static void score_verdict(referee *self, const hf_cell *cell, uint32_t source,
+static void score_verdict(overlap_check *self, const hf_cell *cell, uint32_t source,
                           const hf_verdict *verdict)
 {
     const hf_key *key = &cell->key;
-    uint32_t ttl = self->contest->policy.ttl;
-    bool is_staged = self->contenders[source].staged;
+    uint32_t ttl = self->overlap->policy.ttl;
+    bool is_staged = self->inputs[source].staged;
     if (verdict->kind == HF_VERDICT_SHOWN || verdict->kind == HF_VERDICT_BEYOND_VERSIONS)
         score_version(self, key, source, verdict->kind == HF_VERDICT_SHOWN);
     else if (verdict->kind == HF_VERDICT_MASKED)
@@ -226,13 +226,13 @@ static void score_verdict(referee *self, const hf_cell *cell, uint32_t source,
               hf_show_date(verdict->time, HF_TIME_MS).text);
 }
 
-static hf_status score_batch(referee *self, const hf_batch *batch, hf_error *err)
+static hf_status score_batch(overlap_check *self, const hf_batch *batch, hf_error *err)
 {
     HF_TRY(HF_ARRAY_RESERVE(&self->verdicts, batch->count, err));
     HF_TRY(hf_judge_batch(self->verdicts.items, self->judge, batch, err));
     const hf_cell *before = self->last.present ? &self->last.cell : NULL;
-    if (self->contest->forecast->verifier->request->counts_changes &&
-        self->contest->forecast->table)
+    if (self->overlap->prediction->verifier->request->counts_changes &&
+        self->overlap->prediction->table)
         HF_TRY(hf_change_counter_add(&self->counter, batch, self->verdicts.items,
                                      before ? &before->key : NULL, err));
     for (size_t i = 0; i < batch->count; before = &batch->cells[i++]) {
@@ -251,7 +251,7 @@ static hf_status score_batch(referee *self, const hf_batch *batch, hf_error *err
         } else if (is_tie) {
             HF_TRY(score_tie(self, before, ahead, cell, source, err));
         } else if (ahead != source && hf_timestamps_mixed(before->key.timestamp, key->timestamp)) {
-            SCORE(self, self->contenders[source].staged ? source : ahead, MIXED,
+            SCORE(self, self->inputs[source].staged ? source : ahead, MIXED,
                   "%s can never win against %s", hf_show_key(key).text,
                   hf_show_key(&before->key).text);
         }
@@ -269,66 +269,66 @@ static hf_status give_seqid(hf_batch *batch, void *state, hf_error *err)
     return HF_OK;
 }
 
-static hf_status open_contender(hf_cursor **out, size_t index, void *state, hf_error *err)
+static hf_status open_input(hf_cursor **out, size_t index, void *state, hf_error *err)
 {
-    referee *self = state;
-    const hf_forecast *forecast = self->contest->forecast;
-    const hf_contender *contender = &self->contenders[index];
-    if (contender->present) {
+    overlap_check *self = state;
+    const hf_prediction *prediction = self->overlap->prediction;
+    const hf_overlap_input *input = &self->inputs[index];
+    if (input->present) {
         static const hf_query every_cell = {0};
-        hf_input input = {
-            .origin.file = contender->present,
-            .rows = hf_row_range_intersect(self->selection.rows, contender->present->rows)};
-        return hf_file_rows(out, forecast->table, &input, &every_cell, NULL, err);
+        hf_input rows = {.origin.file = input->present,
+                         .rows =
+                             hf_row_range_intersect(self->selection.rows, input->present->rows)};
+        return hf_file_rows(out, prediction->table, &rows, &every_cell, NULL, err);
     }
-    if (!contender->staged)
-        return hf_dataset_read_extras(out, forecast->table, &self->family_rows, err);
+    if (!input->staged)
+        return hf_dataset_read_extras(out, prediction->table, &self->family_rows, err);
     hf_reader *reader;
-    HF_TRY(hf_reader_open(&reader, forecast->verifier->context, contender->staged->summary->path,
-                          err));
+    HF_TRY(
+        hf_reader_open(&reader, prediction->verifier->context, input->staged->summary->path, err));
     hf_cursor_options options = {.selection = &self->selection, .owns_reader = true};
-    if (self->contest->contenders.count <= FEW_FILES && reader->size > HF_MIB)
+    if (self->overlap->inputs.count <= FEW_FILES && reader->size > HF_MIB)
         HF_TRY(hf_reader_parallel_cursor(out, reader, &options, err));
     else
         HF_TRY(hf_reader_cursor(out, reader, &options, err));
     /* Without an id in its name, only its file info tells HBase that a file was loaded. */
-    const hf_file_summary *summary = contender->staged->summary;
-    bool has_seqid = self->contest->has_seqid;
+    const hf_file_summary *summary = input->staged->summary;
+    bool has_seqid = self->overlap->has_seqid;
     if (summary->keeps_seqids || !(has_seqid || summary->for_bulk_load))
         return HF_OK;
-    self->seqids[index] = !has_seqid        ? (uint64_t)HF_MAX(contender->rank.seqid, 0)
-                          : forecast->table ? (uint64_t)forecast->table->max_seqid + 1
-                                            : 1;
+    self->seqids[index] = !has_seqid          ? (uint64_t)HF_MAX(input->rank.seqid, 0)
+                          : prediction->table ? (uint64_t)prediction->table->max_seqid + 1
+                                              : 1;
     return hf_cursor_rewrite(out, *out, give_seqid, &self->seqids[index], NULL, err);
 }
 
-hf_status hf_contest_judge(hf_judge **out, const hf_contest *contest, hf_error *err)
+hf_status hf_overlap_judge(hf_judge **out, const hf_overlap *overlap, hf_error *err)
 {
     hf_query query = {.mode = HF_READ_VISIBLE,
                       .versions = HF_ALL_VERSIONS,
-                      .now = contest->forecast->verifier->request->now};
-    return hf_judge_create(out, &query, (hf_policies){&contest->policy, 1}, err);
+                      .now = overlap->prediction->verifier->request->now};
+    return hf_judge_create(out, &query, (hf_policies){&overlap->policy, 1}, err);
 }
 
-static hf_status score_all(referee *self, hf_error *err)
+static hf_status score_all(overlap_check *self, hf_error *err)
 {
-    hf_contest *contest = self->contest;
-    size_t count = contest->contenders.count;
-    hf_bytes last = hf_arena_copy(&self->arena, contest->last);
+    hf_overlap *overlap = self->overlap;
+    size_t count = overlap->inputs.count;
+    hf_bytes last = hf_arena_copy(&self->arena, overlap->last);
     hf_bytes *first_rows = hf_arena_array(&self->arena, count, sizeof *first_rows);
     self->scores = hf_arena_array(&self->arena, count, sizeof *self->scores);
     self->seqids = hf_arena_array(&self->arena, count, sizeof *self->seqids);
     HF_TRY(hf_arena_check(&self->arena, err));
     /* The NUL after the copy makes it the very next row. */
-    self->selection.rows = (hf_row_range){contest->first, hf_bytes_at(last.ptr, last.len + 1)};
-    hf_column family = {contest->policy.family, .whole_family = true};
+    self->selection.rows = (hf_row_range){overlap->first, hf_bytes_at(last.ptr, last.len + 1)};
+    hf_column family = {overlap->policy.family, .whole_family = true};
     self->family_rows = (hf_selection){self->selection.rows, .columns = &family, .column_count = 1};
     for (size_t i = 0; i < count; i++)
-        first_rows[i] = self->contenders[i].first;
+        first_rows[i] = self->inputs[i].first;
 
-    HF_TRY(hf_contest_judge(&self->judge, contest, err));
+    HF_TRY(hf_overlap_judge(&self->judge, overlap, err));
     hf_merge_plan plan = {.count = count,
-                          .open = open_contender,
+                          .open = open_input,
                           .state = self,
                           .first_rows = first_rows,
                           .by_seqid = true};
@@ -343,34 +343,34 @@ static hf_status score_all(referee *self, hf_error *err)
     return status < 0 ? status : hf_arena_check(&self->arena, err);
 }
 
-static void report_score(hf_contest *contest, const char *path, result what, const score *scored)
+static void report_score(hf_overlap *overlap, const char *path, result what, const score *scored)
 {
     const hf_finding_kind *kind = hf_finding_kind_of(results[what].id);
     hf_severity severity = HF_MIN(kind->in_load, results[what].most);
     hf_finding finding = {kind, severity, path, -1, scored->count, scored->message, NULL};
-    hf_found_again(&contest->findings, &finding);
+    hf_found_again(&overlap->findings, &finding);
 }
 
-hf_status hf_contest_run(hf_contest *contest, hf_error *err)
+hf_status hf_overlap_run(hf_overlap *overlap, hf_error *err)
 {
-    referee self = {
-        .contest = contest, .contenders = contest->contenders.items, .counter.contest = contest};
+    overlap_check self = {
+        .overlap = overlap, .inputs = overlap->inputs.items, .counter.overlap = overlap};
     hf_status status = score_all(&self, err);
-    for (uint32_t i = 0; status == HF_OK && i < contest->contenders.count; i++) {
-        for (result what = 0; self.contenders[i].staged && what < RESULT_COUNT; what++) {
+    for (uint32_t i = 0; status == HF_OK && i < overlap->inputs.count; i++) {
+        for (result what = 0; self.inputs[i].staged && what < RESULT_COUNT; what++) {
             const score *scored = &self.scores[i][what];
             if (scored->count > 0)
-                report_score(contest, path_of(&self, i), what, scored);
+                report_score(overlap, path_of(&self, i), what, scored);
         }
     }
     /* The files of the load have been checked, so this is one of the table's. */
     if (hf_is_data_fault(status)) {
-        contest->failed = true;
+        overlap->failed = true;
         if (status == HF_EORDER)
             err->id = "order.row";
-        const char *path = hf_arena_printf(&contest->findings.arena, "%s", err->path);
+        const char *path = hf_arena_printf(&overlap->findings.arena, "%s", err->path);
         if (path)
-            hf_found_error(&contest->findings, path, err);
+            hf_found_error(&overlap->findings, path, err);
         status = HF_OK;
     }
     hf_change_counter_finish(&self.counter);
@@ -378,5 +378,5 @@ hf_status hf_contest_run(hf_contest *contest, hf_error *err)
     hf_held_release(&self.last);
     free(self.verdicts.items);
     hf_arena_release(&self.arena);
-    return status < 0 ? status : hf_finding_list_check(&contest->findings, err);
+    return status < 0 ? status : hf_finding_list_check(&overlap->findings, err);
 }

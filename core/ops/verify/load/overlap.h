@@ -14,13 +14,13 @@ typedef struct {
     const hf_store_file *present;
     hf_bytes first, last;
     hf_file_rank rank; /* in the table, once the load is there */
-} hf_contender;
+} hf_overlap_input;
 
 typedef struct {
-    const hf_forecast *forecast;
+    const hf_prediction *prediction;
     hf_policy policy;
     hf_bytes first, last;
-    HF_ARRAY(hf_contender) contenders; /* the winner of a tie first */
+    HF_ARRAY(hf_overlap_input) inputs; /* the winner of a tie first */
     hf_finding_list findings;          /* what it finds */
     bool has_seqid;                    /* the load gets one from the regions */
     bool failed;                       /* a file of the table could not be read to the end */
@@ -28,12 +28,12 @@ typedef struct {
     /* With the request's counts_changes. */
     hf_load_changes changes;
     uint64_t staged_puts;
-} hf_contest;
+} hf_overlap;
 
 /* Of every version that its family shows. */
-hf_status hf_contest_judge(hf_judge **out, const hf_contest *contest, hf_error *err);
+hf_status hf_overlap_judge(hf_judge **out, const hf_overlap *overlap, hf_error *err);
 
 /* On any thread. */
-hf_status hf_contest_run(hf_contest *contest, hf_error *err);
+hf_status hf_overlap_run(hf_overlap *overlap, hf_error *err);
 
 #endif

@@ -9,7 +9,7 @@ hf_status hf_change_counter_mark(uint64_t *mark, hf_change_counter *counter, con
     hf_bytes mob_file;
     if (!is_staged && cell->tags.len > 0 && hf_mob_file_name(&mob_file, cell)) {
         if (!counter->mob)
-            HF_TRY(hf_mob_resolver_create(&counter->mob, counter->contest->forecast->table, err));
+            HF_TRY(hf_mob_resolver_create(&counter->mob, counter->overlap->prediction->table, err));
         hf_arena_reset(&counter->mob_value);
         HF_TRY(hf_mob_resolve(&resolved, counter->mob, &counter->mob_value, err));
     }
@@ -19,7 +19,7 @@ hf_status hf_change_counter_mark(uint64_t *mark, hf_change_counter *counter, con
 
 static void count_column(hf_change_counter *counter)
 {
-    hf_load_changes *changes = &counter->contest->changes;
+    hf_load_changes *changes = &counter->overlap->changes;
     hf_shown_cell before = counter->before, after = counter->after;
     counter->before = counter->after = (hf_shown_cell){0};
     if (!before.exists)
@@ -34,14 +34,14 @@ static void count_column(hf_change_counter *counter)
 
 static hf_status judge_table_alone(hf_change_counter *counter, const hf_batch *batch, hf_error *err)
 {
-    const hf_contest *contest = counter->contest;
+    const hf_overlap *overlap = counter->overlap;
     if (!counter->judge)
-        HF_TRY(hf_contest_judge(&counter->judge, contest, err));
+        HF_TRY(hf_overlap_judge(&counter->judge, overlap, err));
     HF_TRY(HF_ARRAY_RESERVE(&counter->cells, batch->count, err));
     HF_TRY(HF_ARRAY_RESERVE(&counter->verdicts, batch->count, err));
     hf_batch present = {.cells = counter->cells.items, .offset = -1};
     for (size_t i = 0; i < batch->count; i++) {
-        if (!contest->contenders.items[batch->inputs[i]].staged)
+        if (!overlap->inputs.items[batch->inputs[i]].staged)
             present.cells[present.count++] = batch->cells[i];
     }
     return hf_judge_batch(counter->verdicts.items, counter->judge, &present, err);
@@ -56,8 +56,8 @@ hf_status hf_change_counter_add(hf_change_counter *counter, const hf_batch *batc
         const hf_cell *cell = &batch->cells[i];
         if (previous && !hf_key_same_column(previous, &cell->key))
             count_column(counter);
-        bool is_staged = counter->contest->contenders.items[batch->inputs[i]].staged;
-        counter->contest->staged_puts += is_staged && cell->key.type == HF_TYPE_PUT;
+        bool is_staged = counter->overlap->inputs.items[batch->inputs[i]].staged;
+        counter->overlap->staged_puts += is_staged && cell->key.type == HF_TYPE_PUT;
         bool led = !is_staged && (alone++)->kind == HF_VERDICT_SHOWN && !counter->before.exists;
         bool leads = verdicts[i].kind == HF_VERDICT_SHOWN && !counter->after.exists;
         hf_shown_cell shown = {.exists = true, .is_staged = is_staged, .stays = led && leads};

@@ -13,7 +13,7 @@ typedef struct {
 } hf_shown_cell;
 
 typedef struct {
-    hf_contest *contest;
+    hf_overlap *overlap;
     hf_judge *judge; /* of the table's cells alone */
     HF_ARRAY(hf_cell) cells;
     HF_ARRAY(hf_verdict) verdicts;
@@ -26,7 +26,7 @@ typedef struct {
 hf_status hf_change_counter_mark(uint64_t *mark, hf_change_counter *counter, const hf_cell *cell,
                                  bool is_staged, hf_error *err);
 
-/* A batch of the contest's merge, with its verdicts and the key before it, or NULL. */
+/* A batch of the overlap's merge, with its verdicts and the key before it, or NULL. */
 hf_status hf_change_counter_add(hf_change_counter *counter, const hf_batch *batch,
                                 const hf_verdict *verdicts, const hf_key *previous, hf_error *err);
 /* Counts the last column, and releases the counter. */

@@ -29,37 +29,38 @@ typedef struct {
     bool fails;
     bool by_superuser;   /* of HDFS; false until that has been asked */
     hf_buffer renamings; /* options for `repair`, for families that are only spelt wrongly */
-} hf_forecast;
+} hf_prediction;
 
 /* Fills the load. Release it afterwards, even after a failure. */
-hf_status hf_forecast_load(hf_forecast *forecast, hf_error *err);
+hf_status hf_predict_load(hf_prediction *prediction, hf_error *err);
 
 /* listing.c: the load's files. Those that the loader queues have the fate HF_FATE_REFUSED. */
-hf_status hf_forecast_listing(hf_forecast *forecast, hf_error *err);
-/* fitness.c: holds each file to the release and the schema. */
-hf_status hf_forecast_fitness(hf_forecast *forecast, hf_error *err);
+hf_status hf_predict_listing(hf_prediction *prediction, hf_error *err);
+/* compatibility.c: holds each file to the release and the schema. */
+hf_status hf_predict_compatibility(hf_prediction *prediction, hf_error *err);
 /* store_files.c: a part of that, for a file that was taken from a table. */
-hf_status hf_forecast_store_file(hf_forecast *forecast, const hf_load_file *file, hf_error *err);
+hf_status hf_predict_store_file(hf_prediction *prediction, const hf_load_file *file, hf_error *err);
 /* regions.c: the split keys, and each file's pieces. */
-hf_status hf_forecast_regions(hf_forecast *forecast, hf_error *err);
+hf_status hf_predict_regions(hf_prediction *prediction, hf_error *err);
 /* access.c: holds each queued file to the acting user. */
-hf_status hf_forecast_access(hf_forecast *forecast, hf_error *err);
+hf_status hf_predict_access(hf_prediction *prediction, hf_error *err);
 /* rounds.c: the fates. */
-hf_status hf_forecast_rounds(hf_forecast *forecast, hf_error *err);
-/* contests.c: what the cells do to each other, and to those of the table. */
-hf_status hf_forecast_contests(hf_forecast *forecast, hf_error *err);
+hf_status hf_predict_rounds(hf_prediction *prediction, hf_error *err);
+/* overlap_search.c: what the cells do to each other, and to those of the table. */
+hf_status hf_predict_overlaps(hf_prediction *prediction, hf_error *err);
 
-/* A finding on a file of the load, where `forecast` is in scope. */
-#define HF_ABOUT(file, id, ...) HF_FOUND(forecast->verifier, id, (file)->summary->path, __VA_ARGS__)
+/* A finding on a file of the load, where `prediction` is in scope. */
+#define HF_ABOUT(file, id, ...)                                                                    \
+    HF_FOUND(prediction->verifier, id, (file)->summary->path, __VA_ARGS__)
 
 /* Whether the loader cannot make the bloom filters of this file's halves. */
-bool hf_forecast_lacks_prefix(const hf_forecast *forecast, const hf_load_file *file);
+bool hf_prediction_lacks_prefix(const hf_prediction *prediction, const hf_load_file *file);
 
 /* Makes the file stop the load there, unless it does so sooner. `cause` may be NULL. */
-void hf_forecast_obstruct(hf_forecast *forecast, hf_load_file *file, hf_obstacle obstacle,
-                          const hf_finding *cause);
+void hf_prediction_obstruct(hf_prediction *prediction, hf_load_file *file, hf_obstacle obstacle,
+                            const hf_finding *cause);
 /* Makes the outcome unknown, unless the load fails anyway. */
-void hf_forecast_provided(hf_forecast *forecast, const char *proviso);
+void hf_prediction_provided(hf_prediction *prediction, const char *proviso);
 
 /* Whether the acting user has a set of hf_access. An owner is held to the mode, even root. */
 hf_status hf_node_allows(bool *allowed, hf_verifier *verifier, const hf_node *node, int access,
@@ -71,11 +72,11 @@ bool hf_node_lies_under(const hf_node *node, const hf_node *top, const char *nam
 
 /*
  * fixes.c: gives a command to the report's findings from number `first` on, all about `top`. The
- * forecast may be NULL.
+ * prediction may be NULL.
  */
-void hf_prescribe(hf_verifier *verifier, const hf_node *top, size_t first,
-                  const hf_forecast *forecast);
+void hf_suggest_commands(hf_verifier *verifier, const hf_node *top, size_t first,
+                         const hf_prediction *prediction);
 /* The command that verifies the directory that was meant. */
-void hf_prescribe_path(hf_verifier *verifier, hf_finding *finding, const char *path);
+void hf_suggest_path(hf_verifier *verifier, hf_finding *finding, const char *path);
 
 #endif

@@ -26,11 +26,11 @@ static int compare_ends(const void *a, const void *b)
 }
 
 /* The first and last rows of those of these files that are queued, in order. */
-static row_end *sorted_ends(size_t *count, hf_forecast *forecast, const hf_load_file *files,
+static row_end *sorted_ends(size_t *count, hf_prediction *prediction, const hf_load_file *files,
                             size_t file_count)
 {
     row_end *ends =
-        hf_arena_array(&forecast->verifier->report->arena, file_count, 2 * sizeof *ends);
+        hf_arena_array(&prediction->verifier->report->arena, file_count, 2 * sizeof *ends);
     *count = 0;
     for (size_t i = 0; ends && i < file_count; i++) {
         if (files[i].fate != HF_FATE_REFUSED || !has_range(&files[i]))
@@ -44,12 +44,12 @@ static row_end *sorted_ends(size_t *count, hf_forecast *forecast, const hf_load_
 }
 
 /* A table that the loader creates has a region for each group of overlapping files. */
-static hf_status infer_splits(hf_forecast *forecast, hf_error *err)
+static hf_status infer_splits(hf_prediction *prediction, hf_error *err)
 {
-    hf_load *load = &forecast->load;
+    hf_load *load = &prediction->load;
     size_t count;
-    const row_end *ends = sorted_ends(&count, forecast, load->files.items, load->files.count);
-    hf_bytes *keys = hf_arena_array(&forecast->verifier->report->arena, count, sizeof *keys);
+    const row_end *ends = sorted_ends(&count, prediction, load->files.items, load->files.count);
+    hf_bytes *keys = hf_arena_array(&prediction->verifier->report->arena, count, sizeof *keys);
     if (!keys)
         return hf_fail_memory(err);
     load->splits = (hf_splits){.keys = keys};
@@ -62,14 +62,14 @@ static hf_status infer_splits(hf_forecast *forecast, hf_error *err)
 }
 
 /* Files that all span one row all have a part in its region, wherever the regions lie. */
-static void check_crowding(hf_forecast *forecast, const hf_load_file *files, size_t file_count)
+static void check_crowding(hf_prediction *prediction, const hf_load_file *files, size_t file_count)
 {
-    uint64_t limit = forecast->load.loader.max_files;
+    uint64_t limit = prediction->load.loader.max_files;
     size_t count, most = 0, busiest = 0;
-    const row_end *ends = sorted_ends(&count, forecast, files, file_count);
+    const row_end *ends = sorted_ends(&count, prediction, files, file_count);
     if (count / 2 <= limit)
         return;
-    hf_forecast_provided(forecast, "if no region gets too many files");
+    hf_prediction_provided(prediction, "if no region gets too many files");
     for (size_t i = 0, depth = 0; i < count; i++) {
         depth = ends[i].is_last ? depth - 1 : depth + 1;
         if (depth > most) {
@@ -78,32 +78,32 @@ static void check_crowding(hf_forecast *forecast, const hf_load_file *files, siz
         }
     }
     if (most > limit)
-        hf_soften(HF_FOUND(forecast->verifier, "load.too_many_files", files->node->parent->path,
+        hf_soften(HF_FOUND(prediction->verifier, "load.too_many_files", files->node->parent->path,
                            "%s span row %s, and a region takes %s at a time",
                            hf_show_amount(most, "file").text, hf_show(ends[busiest].row).text,
                            hf_show_count(limit).text),
                   HF_WARNING);
 }
 
-static void doubt_without_splits(hf_forecast *forecast)
+static void doubt_without_splits(hf_prediction *prediction)
 {
-    const hf_load *load = &forecast->load;
+    const hf_load *load = &prediction->load;
     for (size_t first = 0, i = 0; i < load->files.count; i++) {
         const hf_load_file *file = &load->files.items[i];
         if (file->fate == HF_FATE_REFUSED && file->summary->has_rows) {
-            const hf_family *family = hf_schema_family(forecast->schema, file->family);
-            if (load->loader.refuse_to_split || hf_forecast_lacks_prefix(forecast, file) ||
+            const hf_family *family = hf_schema_family(prediction->schema, file->family);
+            if (load->loader.refuse_to_split || hf_prediction_lacks_prefix(prediction, file) ||
                 (family && family->encrypted))
-                hf_forecast_provided(forecast, "if no file spans regions");
+                hf_prediction_provided(prediction, "if no file spans regions");
             else if (hf_summary_stops_a_split(file->summary))
-                hf_forecast_provided(forecast, "if no faulty file spans regions");
+                hf_prediction_provided(prediction, "if no faulty file spans regions");
         }
         if (i + 1 < load->files.count &&
             (file[1].family.len == 0 ||
              file[1].node->parent == load->files.items[first].node->parent))
             continue;
-        if (hf_node_is_directory(forecast->top))
-            check_crowding(forecast, &load->files.items[first], i + 1 - first);
+        if (hf_node_is_directory(prediction->top))
+            check_crowding(prediction, &load->files.items[first], i + 1 - first);
         first = i + 1;
     }
 }
@@ -142,7 +142,7 @@ static hf_status read_next_regions(piece_list *pieces, const hf_reader *reader,
 }
 
 struct locator {
-    const hf_forecast *forecast;
+    const hf_prediction *prediction;
     piece_list *pieces; /* for each file */
 };
 
@@ -150,7 +150,7 @@ struct locator {
 static hf_status locate_file(size_t index, void *owner, hf_error *err)
 {
     const struct locator *locator = owner;
-    const hf_load *load = &locator->forecast->load;
+    const hf_load *load = &locator->prediction->load;
     const hf_file_summary *summary = load->files.items[index].summary;
     piece_list *pieces = &locator->pieces[index];
     if (!has_range(&load->files.items[index]))
@@ -161,7 +161,7 @@ static hf_status locate_file(size_t index, void *owner, hf_error *err)
     if (last > first + 1 && hf_summary_is_mergeable(summary)) {
         hf_reader *reader;
         hf_status status =
-            hf_reader_open(&reader, locator->forecast->verifier->context, summary->path, err);
+            hf_reader_open(&reader, locator->prediction->verifier->context, summary->path, err);
         while (status == HF_OK)
             status = read_next_regions(pieces, reader, &load->splits, last, err);
         hf_reader_free(reader);
@@ -173,22 +173,22 @@ static hf_status locate_file(size_t index, void *owner, hf_error *err)
     return add_piece(pieces, last, err);
 }
 
-hf_status hf_forecast_regions(hf_forecast *forecast, hf_error *err)
+hf_status hf_predict_regions(hf_prediction *prediction, hf_error *err)
 {
-    hf_load *load = &forecast->load;
-    load->has_splits = forecast->splits || forecast->table_is_missing;
-    if (forecast->table_is_missing)
-        HF_TRY(infer_splits(forecast, err));
-    else if (forecast->splits)
-        load->splits = *forecast->splits;
+    hf_load *load = &prediction->load;
+    load->has_splits = prediction->splits || prediction->table_is_missing;
+    if (prediction->table_is_missing)
+        HF_TRY(infer_splits(prediction, err));
+    else if (prediction->splits)
+        load->splits = *prediction->splits;
     else
-        doubt_without_splits(forecast);
+        doubt_without_splits(prediction);
 
-    struct locator locator = {forecast, calloc(load->files.count + 1, sizeof(piece_list))};
+    struct locator locator = {prediction, calloc(load->files.count + 1, sizeof(piece_list))};
     if (!locator.pieces)
         return hf_fail_memory(err);
-    hf_status status =
-        hf_parallel_for(forecast->verifier->context, load->files.count, locate_file, &locator, err);
+    hf_status status = hf_parallel_for(prediction->verifier->context, load->files.count,
+                                       locate_file, &locator, err);
     for (size_t i = 0; i < load->files.count; i++) {
         load->files.items[i].pieces = locator.pieces[i].items;
         load->files.items[i].piece_count = locator.pieces[i].count;

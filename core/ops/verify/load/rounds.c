@@ -14,7 +14,7 @@ typedef struct {
 typedef HF_ARRAY(item) item_list;
 
 typedef struct {
-    hf_forecast *forecast;
+    hf_prediction *prediction;
     hf_load *load;
     item_list queue, next, grouped;
     bool *broken;    /* for each region: its end is not the next one's start */
@@ -23,7 +23,7 @@ typedef struct {
 
 static hf_obstacle obstacle_of(const loader *run, const hf_load_file *file)
 {
-    return run->forecast->obstacles[file - run->load->files.items];
+    return run->prediction->obstacles[file - run->load->files.items];
 }
 
 static uint32_t region_of(const item *part)
@@ -38,7 +38,7 @@ static hf_shown show_start(const hf_load *load, uint32_t region)
 
 static void abort_on(loader *run, hf_load_file *file, const hf_finding *cause)
 {
-    run->forecast->fails = true;
+    run->prediction->fails = true;
     if (cause)
         file->cause = cause->kind;
 }
@@ -47,7 +47,7 @@ static bool meets_broken_chain(loader *run, hf_load_file *file, uint32_t region)
 {
     if (run->broken[region])
         abort_on(run, file,
-                 HF_FOUND(run->forecast->verifier, "load.region_chain", file->summary->path,
+                 HF_FOUND(run->prediction->verifier, "load.region_chain", file->summary->path,
                           "the chain is broken after the region that starts at '%s'",
                           show_start(run->load, region).text));
     return run->broken[region];
@@ -68,7 +68,7 @@ static bool misleads_seeks(const hf_file_summary *file)
 /* Whether the loader gets as far as both halves of an original. */
 static bool begin_split(loader *run, hf_load_file *file)
 {
-    hf_verifier *verifier = run->forecast->verifier;
+    hf_verifier *verifier = run->prediction->verifier;
     const hf_file_summary *summary = file->summary;
     hf_shown key = show_start(run->load, file->pieces[1].region);
     if (run->load->loader.refuse_to_split) {
@@ -90,23 +90,23 @@ static bool begin_split(loader *run, hf_load_file *file)
     /* The halves take their family's settings, and are written beside the original. */
     bool has_bad_value = file->cause == hf_finding_kind_of("fileinfo.value");
     if (has_bad_value && summary->info_fault == HF_INFO_STOPS_UNSPLIT) {
-        run->forecast->obstacles[file - run->load->files.items] = HF_PASSES;
+        run->prediction->obstacles[file - run->load->files.items] = HF_PASSES;
         file->cause = NULL;
     } else if (obstacle_of(run, file) == HF_STOPS_SERVER && !has_bad_value &&
                file->cause != hf_finding_kind_of("load.server_verify")) {
         abort_on(run, file, NULL);
         return false;
     }
-    if (hf_forecast_lacks_prefix(run->forecast, file)) {
+    if (hf_prediction_lacks_prefix(run->prediction, file)) {
         abort_on(run, file,
                  HF_FOUND(verifier, "load.prefix_bloom", summary->path, "it spans the split key %s",
                           key.text));
         return false;
     }
     if (misleads_seeks(summary))
-        hf_forecast_provided(run->forecast,
-                             "if a split survives the faults of an index or trailer");
-    const hf_family *family = hf_schema_family(run->forecast->schema, file->family);
+        hf_prediction_provided(run->prediction,
+                               "if a split survives the faults of an index or trailer");
+    const hf_family *family = hf_schema_family(run->prediction->schema, file->family);
     if (family && family->encrypted && summary->encrypted)
         HF_FOUND(verifier, "cipher.missing", summary->path,
                  "it spans the split key %s, and the loader writes its halves in the clear",
@@ -163,7 +163,7 @@ static size_t end_of_group(const item_list *grouped, size_t start, bool by_famil
 static void report_crowd(loader *run, const item *crowd, size_t count)
 {
     const hf_load *load = run->load;
-    hf_verifier *verifier = run->forecast->verifier;
+    hf_verifier *verifier = run->prediction->verifier;
     const hf_node *family = crowd->file->node->parent;
     const hf_finding *finding =
         HF_FOUND(verifier, "load.too_many_files", family ? family->path : load->path,
@@ -210,7 +210,7 @@ static hf_status run_round(loader *run, hf_error *err)
         if (end - start > load->loader.max_files)
             report_crowd(run, &grouped->items[start], end - start);
     }
-    for (size_t start = 0, end; !run->forecast->fails && start < grouped->count; start = end) {
+    for (size_t start = 0, end; !run->prediction->fails && start < grouped->count; start = end) {
         end = end_of_group(grouped, start, load->loader.by_family);
         HF_TRY(send_group(run, &grouped->items[start], end - start, err));
     }
@@ -233,7 +233,7 @@ static hf_status queue_file(loader *run, hf_load_file *file, hf_error *err)
         file->fate = HF_FATE_SKIPPED;
         file->cause = hf_finding_kind_of(file->holds_data ? "fileinfo.last_key" : "load.no_cells");
         if (!file->holds_data)
-            HF_FOUND(run->forecast->verifier, "load.no_cells", summary->path,
+            HF_FOUND(run->prediction->verifier, "load.no_cells", summary->path,
                      "it would be skipped");
     } else if (obstacle_of(run, file) == HF_STOPS_SERVER) {
         abort_on(run, file, NULL);
@@ -243,7 +243,7 @@ static hf_status queue_file(loader *run, hf_load_file *file, hf_error *err)
 
 static hf_status run_rounds(loader *run, hf_error *err)
 {
-    hf_forecast *forecast = run->forecast;
+    hf_prediction *prediction = run->prediction;
     hf_load *load = run->load;
     for (size_t i = 0; i < load->files.count; i++) {
         if (load->files.items[i].fate != HF_FATE_REFUSED)
@@ -252,15 +252,15 @@ static hf_status run_rounds(loader *run, hf_error *err)
         HF_TRY(queue_file(run, &load->files.items[i], err));
     }
     for (;; load->rounds++) {
-        HF_TRY(hf_context_check(forecast->verifier->context, err));
+        HF_TRY(hf_context_check(prediction->verifier->context, err));
         run->progressed = false;
         HF_TRY(run_round(run, err));
         /* It is allowed a round for every region, so it gives up only on what is refused. */
-        forecast->fails |= run->queue.count > 0 && !run->progressed;
-        if (forecast->fails || run->queue.count == 0)
+        prediction->fails |= run->queue.count > 0 && !run->progressed;
+        if (prediction->fails || run->queue.count == 0)
             break;
     }
-    for (size_t i = 0; !forecast->fails && i < load->files.count; i++) {
+    for (size_t i = 0; !prediction->fails && i < load->files.count; i++) {
         if (load->files.items[i].fate ==
             HF_FATE_REFUSED) /* it is locked, so its rows are unknown */
             load->files.items[i].fate = HF_FATE_LOADED;
@@ -270,7 +270,7 @@ static hf_status run_rounds(loader *run, hf_error *err)
 
 static void mark_broken_regions(loader *run)
 {
-    const hf_dataset *table = run->forecast->table;
+    const hf_dataset *table = run->prediction->table;
     for (size_t i = 0; table && i < table->problems.count; i++) {
         const hf_problem *problem = &table->problems.items[i];
         size_t region = hf_splits_region_of(&run->load->splits, problem->rows.start);
@@ -286,16 +286,16 @@ static bool aborts_before_rounds(const loader *run)
     hf_load *load = run->load;
     hf_obstacle worst = HF_PASSES;
     for (size_t i = 0; i < load->files.count; i++)
-        worst = HF_MAX(worst, run->forecast->obstacles[i]);
+        worst = HF_MAX(worst, run->prediction->obstacles[i]);
     for (size_t i = 0; worst == HF_STOPS_LISTING && i < load->files.count; i++)
         load->files.items[i].fate = HF_FATE_REFUSED;
-    run->forecast->fails |= worst >= HF_STOPS_START;
-    return run->forecast->fails;
+    run->prediction->fails |= worst >= HF_STOPS_START;
+    return run->prediction->fails;
 }
 
-hf_status hf_forecast_rounds(hf_forecast *forecast, hf_error *err)
+hf_status hf_predict_rounds(hf_prediction *prediction, hf_error *err)
 {
-    loader run = {.forecast = forecast, .load = &forecast->load};
+    loader run = {.prediction = prediction, .load = &prediction->load};
     if (aborts_before_rounds(&run))
         return HF_OK;
     run.broken = calloc(run.load->splits.count + 1, sizeof *run.broken);

@@ -7,11 +7,11 @@
 #include "core/schema/table.pb-c.h"
 #include "core/view/mob.h"
 
-static void check_historical(hf_forecast *forecast, const hf_load_file *file)
+static void check_historical(hf_prediction *prediction, const hf_load_file *file)
 {
-    if (!file->summary->historical || forecast->load.loader.release == 1)
+    if (!file->summary->historical || prediction->load.loader.release == 1)
         return;
-    const char *setting = hf_store_setting(forecast->schema, file->family, HF_HISTORICAL_SETTING);
+    const char *setting = hf_store_setting(prediction->schema, file->family, HF_HISTORICAL_SETTING);
     bool is_on = setting && strcasecmp(setting, "true") == 0;
     if (is_on)
         HF_ABOUT(file, "load.historical",
@@ -23,13 +23,13 @@ static void check_historical(hf_forecast *forecast, const hf_load_file *file)
             HF_WARNING);
 }
 
-static hf_status check_mob_reference(hf_forecast *forecast, const hf_load_file *file,
+static hf_status check_mob_reference(hf_prediction *prediction, const hf_load_file *file,
                                      const hf_cell *reference, hf_error *err)
 {
-    const hf_dataset *table = forecast->table;
+    const hf_dataset *table = prediction->table;
     const char *path;
     hf_status status =
-        hf_mob_locate(&path, table, reference, &forecast->verifier->report->arena, err);
+        hf_mob_locate(&path, table, reference, &prediction->verifier->report->arena, err);
     if (hf_is_data_fault(status)) {
         HF_ABOUT(file, "load.mob_reference", "%s", err->message);
         return HF_OK;
@@ -46,20 +46,20 @@ static hf_status check_mob_reference(hf_forecast *forecast, const hf_load_file *
     return HF_OK;
 }
 
-static hf_status check_mob_references(hf_forecast *forecast, const hf_load_file *file,
+static hf_status check_mob_references(hf_prediction *prediction, const hf_load_file *file,
                                       hf_error *err)
 {
     const hf_mob_references *references = &file->summary->mob_references;
     if (references->count == 0)
         return HF_OK;
-    const hf_family *family = hf_schema_family(forecast->schema, file->family);
+    const hf_family *family = hf_schema_family(prediction->schema, file->family);
     hf_shown key = hf_show_key(&references->items[0].key);
-    if (forecast->table_is_missing || (family && !family->mob)) {
+    if (prediction->table_is_missing || (family && !family->mob)) {
         HF_ABOUT(file, "load.mob_reference",
                  "%s points into a MOB file, but the family is not IS_MOB", key.text);
         return HF_OK;
     }
-    if (!family || !forecast->table || !forecast->table->root) {
+    if (!family || !prediction->table || !prediction->table->root) {
         hf_soften(
             HF_ABOUT(
                 file, "load.mob_reference",
@@ -69,7 +69,7 @@ static hf_status check_mob_references(hf_forecast *forecast, const hf_load_file 
         return HF_OK;
     }
     for (size_t i = 0; i < references->count; i++)
-        HF_TRY(check_mob_reference(forecast, file, &references->items[i], err));
+        HF_TRY(check_mob_reference(prediction, file, &references->items[i], err));
     return HF_OK;
 }
 
@@ -78,7 +78,7 @@ static int compare_names(const void *a, const void *b)
     return hf_bytes_compare(*(const hf_bytes *)a, hf_bytes_of(((const hf_store_file *)b)->name));
 }
 
-static void report_replaced(hf_forecast *forecast, const hf_load_file *file,
+static void report_replaced(hf_prediction *prediction, const hf_load_file *file,
                             const Hf__Table__CompactedFiles *compacted, const hf_store *store)
 {
     if (store->file_count == 0 || !hf_bytes_equal(store->family, file->family))
@@ -93,27 +93,27 @@ static void report_replaced(hf_forecast *forecast, const hf_load_file *file,
 }
 
 /* A store that opens drops every file that another names as compacted into it. */
-static void check_replaced_files(hf_forecast *forecast, const hf_load_file *file)
+static void check_replaced_files(hf_prediction *prediction, const hf_load_file *file)
 {
-    const hf_dataset *table = forecast->table;
+    const hf_dataset *table = prediction->table;
     const hf_file_summary *summary = file->summary;
-    if (!table || !summary->has_rows || forecast->load.loader.release == 1)
+    if (!table || !summary->has_rows || prediction->load.loader.release == 1)
         return;
     const Hf__Table__CompactedFiles *compacted =
         hf_message_unpack_marked(&hf__table__compacted_files__descriptor, summary->compaction_event,
-                                 &forecast->verifier->report->arena);
+                                 &prediction->verifier->report->arena);
     for (size_t i = 0; compacted && compacted->n_names > 0 && i < table->regions.count; i++) {
         const hf_region *region = &table->regions.items[i];
         if (!hf_summary_meets_rows(summary, region->rows))
             continue;
         for (size_t j = 0; j < region->store_count; j++)
-            report_replaced(forecast, file, compacted, &region->stores[j]);
+            report_replaced(prediction, file, compacted, &region->stores[j]);
     }
 }
 
-hf_status hf_forecast_store_file(hf_forecast *forecast, const hf_load_file *file, hf_error *err)
+hf_status hf_predict_store_file(hf_prediction *prediction, const hf_load_file *file, hf_error *err)
 {
-    check_historical(forecast, file);
-    check_replaced_files(forecast, file);
-    return check_mob_references(forecast, file, err);
+    check_historical(prediction, file);
+    check_replaced_files(prediction, file);
+    return check_mob_references(prediction, file, err);
 }

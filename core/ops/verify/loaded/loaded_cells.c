@@ -57,7 +57,7 @@ typedef struct {
     uint64_t shown;
     int64_t newest;
     bool newest_is_staged;
-} follower;
+} table_walk;
 
 #define count_miss(self, kind, format, ...)                                                        \
     do {                                                                                           \
@@ -68,7 +68,7 @@ typedef struct {
                                 hf_show_key(&(self)->staged->key).text, __VA_ARGS__);              \
     } while (0)
 
-static bool has_expired(const follower *self, const hf_policy *policy)
+static bool has_expired(const table_walk *self, const hf_policy *policy)
 {
     const hf_cell *cell = self->staged;
     hf_tag_expiry expiry;
@@ -78,7 +78,7 @@ static bool has_expired(const follower *self, const hf_policy *policy)
 }
 
 /* A compaction removes what is expired or shadowed, so those causes are told from what is left. */
-static void settle_unstored(follower *self)
+static void settle_unstored(table_walk *self)
 {
     const hf_key *key = &self->staged->key;
     hf_policy policy = hf_policy_of(hf_schema_policies(self->table->schema), key->family);
@@ -94,7 +94,7 @@ static void settle_unstored(follower *self)
         count_miss(self, ABSENT, "%s", "is in no file of the table");
 }
 
-static void settle_stored(follower *self)
+static void settle_stored(table_walk *self)
 {
     const hf_verdict *verdict = &self->verdict;
     if (verdict->kind == HF_VERDICT_MASKED)
@@ -121,7 +121,7 @@ static void settle_stored(follower *self)
                    hf_show_timestamp(self->newest).text);
 }
 
-static hf_status advance(follower *self, hf_error *err)
+static hf_status advance(table_walk *self, hf_error *err)
 {
     self->puts += self->staged && self->staged->key.type == HF_TYPE_PUT;
     hf_status status = hf_cursor_next(&self->staged, self->cells, err);
@@ -131,7 +131,7 @@ static hf_status advance(follower *self, hf_error *err)
 }
 
 /* Those before `limit`, which is a key of the table's or NULL for its end. */
-static hf_status settle_before(follower *self, const hf_key *limit, hf_error *err)
+static hf_status settle_before(table_walk *self, const hf_key *limit, hf_error *err)
 {
     while (self->staged && (!limit || hf_key_compare(&self->staged->key, limit) < 0)) {
         if (!self->winner.present ||
@@ -147,7 +147,7 @@ static hf_status settle_before(follower *self, const hf_key *limit, hf_error *er
 
 static hf_status visit(const hf_judged_cell *judged, void *state, hf_error *err)
 {
-    follower *self = state;
+    table_walk *self = state;
     const hf_key *key = &judged->cell->key;
     bool same_column = self->winner.present && hf_key_same_column(key, &self->winner.cell.key);
     bool is_tie = same_column && hf_key_compare_in_row(key, &self->winner.cell.key) == 0;
@@ -171,7 +171,7 @@ static hf_status visit(const hf_judged_cell *judged, void *state, hf_error *err)
     return hf_hold_cell(&self->winner, judged->cell, err);
 }
 
-static hf_status walk_table(follower *self, hf_buffer *start, hf_error *err)
+static hf_status walk_table(table_walk *self, hf_buffer *start, hf_error *err)
 {
     HF_TRY(advance(self, err));
     while (self->staged) {
@@ -191,7 +191,7 @@ static hf_status walk_table(follower *self, hf_buffer *start, hf_error *err)
 
 static hf_status open_file(hf_cursor **out, size_t index, void *state, hf_error *err)
 {
-    follower *self = state;
+    table_walk *self = state;
     staged_file *file = &self->files.items[index];
     return hf_checked_file_read(out, &file->account, self->context, file->summary,
                                 self->files.count, err);
@@ -205,7 +205,7 @@ static hf_status note_files(hf_batch *batch, void *state, hf_error *err)
     return HF_OK;
 }
 
-static hf_status open_files(follower *self, hf_file_summary *const *files, size_t count,
+static hf_status open_files(table_walk *self, hf_file_summary *const *files, size_t count,
                             hf_error *err)
 {
     hf_gather_part *parts = hf_arena_array(&self->arena, count + 1, sizeof *parts);
@@ -227,7 +227,7 @@ static hf_status open_files(follower *self, hf_file_summary *const *files, size_
     return hf_cursor_rewrite(&self->cells, cells, note_files, NULL, NULL, err);
 }
 
-static hf_status add_to_report(hf_report *report, const follower *self, hf_error *err)
+static hf_status add_to_report(hf_report *report, const table_walk *self, hf_error *err)
 {
     HF_TRY(hf_arena_check(&self->arena, err));
     uint64_t totals[MISS_COUNT] = {0};
@@ -240,21 +240,22 @@ static hf_status add_to_report(hf_report *report, const follower *self, hf_error
                          file->misses[kind].count, "%s", file->misses[kind].message);
         }
     }
-    hf_arrivals *arrivals = &report->arrivals;
-    arrivals->visible +=
+    hf_loaded_cells *loaded_cells = &report->loaded_cells;
+    loaded_cells->visible +=
         self->puts - totals[ABSENT] - totals[SHADOWED] - totals[MASKED] - totals[EXPIRED];
-    arrivals->absent += totals[ABSENT];
-    arrivals->shadowed += totals[SHADOWED];
-    arrivals->masked += totals[MASKED];
-    arrivals->expired += totals[EXPIRED];
-    report->has_arrivals = true;
+    loaded_cells->absent += totals[ABSENT];
+    loaded_cells->shadowed += totals[SHADOWED];
+    loaded_cells->masked += totals[MASKED];
+    loaded_cells->expired += totals[EXPIRED];
+    report->has_loaded_cells = true;
     return hf_finding_list_check(&report->findings, err);
 }
 
-hf_status hf_check_arrivals(hf_report *report, hf_context *context, const hf_dataset *table,
-                            hf_file_summary *const *files, size_t count, int64_t now, hf_error *err)
+hf_status hf_check_loaded_cells(hf_report *report, hf_context *context, const hf_dataset *table,
+                                hf_file_summary *const *files, size_t count, int64_t now,
+                                hf_error *err)
 {
-    follower self = {.context = context, .table = table, .now = now};
+    table_walk self = {.context = context, .table = table, .now = now};
     hf_buffer start = {0};
     for (size_t i = 0; i < count; i++) {
         report->cells_sought += hf_summary_cells(files[i]);

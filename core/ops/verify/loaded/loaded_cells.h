@@ -5,11 +5,11 @@
 #include "core/ops/verify/state/report.h"
 
 /*
- * Looks up every readable cell of the checked files in the table. It adds to report->arrivals, and
- * makes the findings loaded.*, which borrow the files' paths.
+ * Looks up every readable cell of the checked files in the table. It adds to report->loaded_cells,
+ * and makes the findings loaded.*, which borrow the files' paths.
  */
-hf_status hf_check_arrivals(hf_report *report, hf_context *context, const hf_dataset *table,
-                            hf_file_summary *const *files, size_t count, int64_t now,
-                            hf_error *err);
+hf_status hf_check_loaded_cells(hf_report *report, hf_context *context, const hf_dataset *table,
+                                hf_file_summary *const *files, size_t count, int64_t now,
+                                hf_error *err);
 
 #endif

@@ -157,8 +157,9 @@ static hf_status check_copies(search *self, hf_error *err)
     HF_TRY(hf_verifier_check_files(verifier, err));
     for (size_t i = 0; i < self->copies.count; i++)
         hf_verifier_adopt(verifier, self->copies.items[i], HF_IN_TABLE);
-    return hf_check_arrivals(verifier->report, verifier->context, self->table, self->copies.items,
-                             self->copies.count, verifier->request->now, err);
+    return hf_check_loaded_cells(verifier->report, verifier->context, self->table,
+                                 self->copies.items, self->copies.count, verifier->request->now,
+                                 err);
 }
 
 /* ---- Files that have been compacted ---- */
@@ -170,7 +171,7 @@ typedef struct {
     hf_bytes last_row;
     hf_held_cell previous;
     hf_digest found;
-    hf_arrivals arrivals;
+    hf_loaded_cells loaded_cells;
 } file_group;
 
 static bool may_be_loaded(file_group *group, const hf_key *key)
@@ -202,16 +203,16 @@ static hf_status visit(const hf_judged_cell *judged, void *state, hf_error *err)
         return HF_OK;
     hf_digest_add(&group->found, judged->cell);
     hf_verdict_kind verdict = judged->verdict.kind;
-    hf_arrivals *arrivals = &group->arrivals;
+    hf_loaded_cells *loaded_cells = &group->loaded_cells;
     if (key->type == HF_TYPE_PUT) {
         if (verdict == HF_VERDICT_SHOWN && !judged->skipped_by)
-            arrivals->visible++;
+            loaded_cells->visible++;
         else if (verdict == HF_VERDICT_EXPIRED || verdict == HF_VERDICT_EXPIRED_BY_TAG)
-            arrivals->expired++;
+            loaded_cells->expired++;
         else if (verdict == HF_VERDICT_BEYOND_VERSIONS)
-            arrivals->shadowed++;
+            loaded_cells->shadowed++;
         else
-            arrivals->masked++;
+            loaded_cells->masked++;
     }
     return hf_hold_key(&group->previous, key, err);
 }
@@ -238,7 +239,7 @@ static hf_status read_group(file_group *group, const search *self, hf_error *err
 
 static void report_confirmed(hf_report *report, const file_group *group)
 {
-    const hf_arrivals *cells = &group->arrivals;
+    const hf_loaded_cells *cells = &group->loaded_cells;
     const struct {
         const char *id;
         uint64_t count;
@@ -252,10 +253,10 @@ static void report_confirmed(hf_report *report, const file_group *group)
                      "they lie in the rows from %s to %s", hf_show(first->outline.first_row).text,
                      hf_show(group->last_row).text);
     }
-    report->arrivals.visible += cells->visible;
-    report->arrivals.shadowed += cells->shadowed;
-    report->arrivals.masked += cells->masked;
-    report->arrivals.expired += cells->expired;
+    report->loaded_cells.visible += cells->visible;
+    report->loaded_cells.shadowed += cells->shadowed;
+    report->loaded_cells.masked += cells->masked;
+    report->loaded_cells.expired += cells->expired;
     report->hfile_count += group->count;
     report->cells += group->found.cells;
     for (size_t i = 0; i < group->count; i++)
@@ -269,7 +270,7 @@ static void report_unconfirmed(hf_report *report, const sought_file *sought)
     hf_shown first = hf_show(outline->first_row), last = hf_show(outline->last_row);
     bool has_digest = sought->file->digest.cells > 0;
     if (sought->seen == 0) {
-        report->arrivals.absent += outline->cells;
+        report->loaded_cells.absent += outline->cells;
         hf_found(&report->findings, "loaded.absent", path, -1, outline->cells,
                  "the table has no cell%s in the rows from %s to %s",
                  has_digest ? " of its timestamps" : "", first.text, last.text);

@@ -66,7 +66,7 @@ typedef struct {
 /* What a table shows of a staging directory's Puts, once they have been loaded. */
 typedef struct {
     uint64_t visible, absent, shadowed, masked, expired;
-} hf_arrivals;
+} hf_loaded_cells;
 
 /* What would have let more be checked. */
 typedef enum {
@@ -94,8 +94,8 @@ typedef struct {
     uint64_t hfile_count, cells;
     bool lacked[HF_LACK_COUNT];
     size_t locked_files;
-    bool has_arrivals;
-    hf_arrivals arrivals;
+    bool has_loaded_cells;
+    hf_loaded_cells loaded_cells;
     uint64_t cells_sought; /* in the table, markers too */
 
     HF_ARRAY(hf_dataset *) datasets; /* they own the trees */

@@ -193,7 +193,7 @@ static hf_status advise(advising *work, size_t first, hf_error *err)
             end++;
         HF_TRY(add_file(work, &findings[start], end - start, err));
     }
-    HF_TRY(hf_prescribe_for_stores(work->verifier, work->files.items, work->files.count, err));
+    HF_TRY(hf_suggest_for_stores(work->verifier, work->files.items, work->files.count, err));
     for (size_t i = 0; i < work->files.count; i++) {
         const hf_faulty_file *file = &work->files.items[i];
         for (size_t j = 0; j < file->finding_count; j++) {

@@ -28,7 +28,7 @@ static bool does_not_open(const hf_store_file *file)
 
 /*
  * Puts the findings about the table's files last, and moves *first to them. Those about files that
- * do not open go, since the forecast met only some of these.
+ * do not open go, since the prediction met only some of these.
  */
 static hf_status set_apart(size_t *first, hf_verifier *verifier, hf_error *err)
 {

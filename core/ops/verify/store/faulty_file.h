@@ -47,7 +47,7 @@ hf_advice hf_effect_in_store(const hf_faulty_file *file, const hf_finding *findi
                              hf_arena *arena);
 
 /* fixes.c: sets each file's fix and command. Files that share a store get the same command. */
-hf_status hf_prescribe_for_stores(hf_verifier *verifier, hf_faulty_file *files, size_t count,
-                                  hf_error *err);
+hf_status hf_suggest_for_stores(hf_verifier *verifier, hf_faulty_file *files, size_t count,
+                                hf_error *err);
 
 #endif

@@ -412,8 +412,8 @@ static size_t holds_of(const hf_faulty_file *file)
     return file->treatment >= HF_TREAT_BY_REWRITING ? file->store_count : 0;
 }
 
-hf_status hf_prescribe_for_stores(hf_verifier *verifier, hf_faulty_file *files, size_t count,
-                                  hf_error *err)
+hf_status hf_suggest_for_stores(hf_verifier *verifier, hf_faulty_file *files, size_t count,
+                                hf_error *err)
 {
     script out = {.verifier = verifier, .arena = &verifier->report->arena};
     size_t hold_count = 0;

@@ -20,11 +20,11 @@ static hf_import_options options_for(const char *const *inputs, size_t count)
                                .combine = HF_COMBINE_NONE};
 }
 
-static hf_status read_all(hf_buffer *records, hf_import_tally *tally,
+static hf_status read_all(hf_buffer *records, hf_import_counts *tally,
                           const hf_import_options *options)
 {
     hf_import_reader *reader;
-    *tally = (hf_import_tally){0};
+    *tally = (hf_import_counts){0};
     assert_ok(hf_import_reader_open(&reader, test_context(), options, &test_error));
     hf_status status = hf_import_reader_run(tally, reader, keep_records, records, &test_error);
     hf_import_reader_free(reader);
@@ -50,7 +50,7 @@ static void a_bad_line_has_its_number_in_its_own_file(void **state)
     const char *inputs[] = {write_lines("good", LINES, 0), write_lines("bad", LINES, 51234)};
     hf_import_options options = options_for(inputs, 2);
     hf_buffer records = {0};
-    hf_import_tally tally;
+    hf_import_counts tally;
     options.skip_lines = 3;
     assert_fails(read_all(&records, &tally, &options), HF_EDATA, "3 fields");
     assert_string_equal(test_error.path, inputs[1]);
@@ -67,7 +67,7 @@ static void a_bad_line_has_its_number_in_its_own_file(void **state)
 static void check_parts(hf_import_options options, uint64_t parts)
 {
     hf_buffer whole = {0}, joined = {0};
-    hf_import_tally tally;
+    hf_import_counts tally;
     assert_ok(read_all(&whole, &tally, &options));
     assert_true(tally.lines > 0);
     for (options.parts = parts; options.part < parts; options.part++)
@@ -129,7 +129,7 @@ static void parts_stop_only_where_the_whole_does(void **state)
         hf_import_options options = options_for(&path, 1);
         for (options.parts = 1; options.parts < 300; options.parts += 73) {
             hf_buffer records = {0};
-            hf_import_tally tally;
+            hf_import_counts tally;
             hf_status status = HF_OK;
             for (options.part = 0; status == HF_OK && options.part < options.parts; options.part++)
                 status = read_all(&records, &tally, &options);
@@ -155,7 +155,7 @@ static void a_long_key_in_many_columns_loses_no_line(void **state)
     const char *path = test_write_file("wide", hf_buffer_bytes(&text));
     hf_import_options options = options_for(&path, 1);
     options.columns = hf_buffer_text(&list);
-    hf_import_tally tally;
+    hf_import_counts tally;
     assert_ok(read_all(&records, &tally, &options));
     size_t count = 0;
     for (size_t at = 0; at < records.len; at += hf_record_size(records.ptr + at))

@@ -21,7 +21,7 @@ static hf_repair survey(const char *directory, hf_repair_choices choices)
     hf_dataset_options how = {.lenient = true};
     assert_ok(hf_dataset_open(&dataset, test_context(), test_path(directory), &how, &test_error));
     hf_repair repair = {.dataset = dataset, .choices = choices};
-    assert_ok(hf_repair_survey(&repair, NOW, &test_error));
+    assert_ok(hf_repair_examine(&repair, NOW, &test_error));
     return repair;
 }
 

@@ -369,9 +369,10 @@ static void disorder_is_put_down_to_its_likely_mistake(void **state)
     }
 }
 
-/* ---- Skimming ---- */
+/* ---- The fast path ---- */
 
-/* Mostly sound rows of a few columns, and now and then something that a skim must not miss. */
+/* Mostly sound rows of a few columns, and now and then something that the fast path must not miss.
+ */
 static test_cells nearly_sound_cells(test_random *random, bool tags)
 {
     test_cells cells = test_random_cells(random, 1 + test_random_below(random, 150), false);
@@ -402,7 +403,7 @@ static test_cells nearly_sound_cells(test_random *random, bool tags)
     return cells;
 }
 
-static void a_skimmed_block_gives_what_a_decoded_one_does(void **state)
+static void the_fast_path_gives_what_decoding_does(void **state)
 {
     (void)state;
     test_random random = {5};
@@ -439,7 +440,7 @@ int main(void)
         cmocka_unit_test(indexes_and_blooms_are_held_to_the_cells),
         cmocka_unit_test(the_file_info_is_held_to_the_cells),
         cmocka_unit_test(disorder_is_put_down_to_its_likely_mistake),
-        cmocka_unit_test(a_skimmed_block_gives_what_a_decoded_one_does),
+        cmocka_unit_test(the_fast_path_gives_what_decoding_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
