@@ -3,6 +3,7 @@
 #define CLI_HBASE_TOOL_TOOL_H
 
 #include "cli/output/output.h"
+#include "core/cell/selection.h"
 #include "core/hfile/read/reader.h"
 #include "core/ops/stats/stats.h"
 

@@ -1,7 +1,7 @@
 #include "cli/options/destination.h"
 
 #include "cli/options/options.h"
-#include "cli/shell/shell.h"
+#include "cli/shell/state/state.h"
 #include "core/base/number.h"
 #include "core/dataset/loader_names.h"
 #include "core/io/origins.h"

@@ -11,7 +11,7 @@
 #include "cli/options/options.h"
 #include "cli/output/json_result.h"
 #include "cli/run/help.h"
-#include "cli/shell/shell.h"
+#include "cli/shell/state/state.h"
 #include "core/base/escape.h"
 #include "core/base/text.h"
 #include "core/io/io.h"

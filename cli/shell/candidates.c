@@ -1,8 +1,8 @@
 #include "cli/shell/candidates.h"
 
 #include "cli/output/output.h"
-#include "cli/shell/shell.h"
 #include "cli/shell/state/open_path.h"
+#include "cli/shell/state/state.h"
 #include "core/base/text.h"
 
 /* Tab must answer at once, whatever is open. */

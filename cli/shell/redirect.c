@@ -11,7 +11,7 @@
 #include "cli/command/signals.h"
 #include "cli/options/options.h"
 #include "cli/run/invocation.h"
-#include "cli/shell/shell.h"
+#include "cli/shell/state/state.h"
 
 #define EXIT_NOT_RUN 127
 

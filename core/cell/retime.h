@@ -2,6 +2,7 @@
 #ifndef HF_CELL_RETIME_H
 #define HF_CELL_RETIME_H
 
+#include "core/cell/cell.h"
 #include "core/time/timestamp.h"
 
 /*

@@ -1,5 +1,7 @@
 #include "core/cell/selection.h"
 
+#include "core/time/timestamp.h"
+
 #include <stdlib.h>
 
 hf_column hf_column_parse(hf_bytes text)
@@ -161,4 +163,21 @@ hf_status hf_cursor_select(hf_cursor **out, hf_cursor *input, const hf_selection
     }
     *filter = (struct filter){*selection, order};
     return hf_cursor_rewrite(out, input, filter_batch, filter, free, err);
+}
+
+/* The least stored timestamp whose real time is below `bound`, among inverted ones. */
+static int64_t stored_bound(int64_t bound)
+{
+    return INT64_MAX - (HF_MIN(HF_MAX(bound, 1), HF_FIRST_INVERTED) - 1);
+}
+
+void hf_selection_invert_times(hf_selection *selection)
+{
+    if (!selection->has_min_ts && !selection->has_max_ts)
+        return;
+    int64_t from = selection->has_min_ts ? selection->min_ts : INT64_MIN;
+    int64_t to = selection->has_max_ts ? selection->max_ts : INT64_MAX;
+    selection->min_ts = stored_bound(to);
+    selection->max_ts = stored_bound(from);
+    selection->has_min_ts = selection->has_max_ts = true;
 }

@@ -67,4 +67,10 @@ void hf_selection_filter(const hf_selection *selection, hf_order order, hf_batch
 hf_status hf_cursor_select(hf_cursor **out, hf_cursor *input, const hf_selection *selection,
                            hf_order order, hf_error *err);
 
+/*
+ * What --inverted does: the selection's bounds, which are real times, become the stored range of
+ * the inverted cells with such times. No plain cell lies in it. Without bounds, nothing changes.
+ */
+void hf_selection_invert_times(hf_selection *selection);
+
 #endif

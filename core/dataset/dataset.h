@@ -216,6 +216,8 @@ typedef struct {
 /* The id of the HF_EIO for a table that changed while it was read. Another try may succeed. */
 #define HF_TABLE_CHANGING "table.changing"
 hf_status hf_fail_changing(const char *path, hf_error *err);
+/* Fails with HF_TABLE_CHANGING if a new listing of the dataset's own directory differs. */
+hf_status hf_check_top_unchanged(const hf_dataset *dataset, hf_error *err);
 
 /*
  * options may be NULL. The path "" is a dataset without files. A table that changes meanwhile is

@@ -35,9 +35,6 @@ typedef struct {
 hf_status hf_write_settings_of_family(hf_write_settings *settings, const hf_family *family,
                                       hf_error *err);
 
-/* Tells the context of the families that its schema or its unread files show to be encrypted. */
-hf_status hf_dataset_note_encryption(const hf_dataset *dataset, hf_error *err);
-
 hf_status hf_staging_create(hf_staging **out, hf_context *context, const char *path,
                             const hf_staging_plan *plan, hf_error *err);
 

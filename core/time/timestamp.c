@@ -48,23 +48,6 @@ hf_status hf_timestamp_invert(int64_t *stored, int64_t time, hf_error *err)
     return HF_OK;
 }
 
-/* The least stored timestamp whose real time is below `bound`, among inverted ones. */
-static int64_t stored_bound(int64_t bound)
-{
-    return INT64_MAX - (HF_MIN(HF_MAX(bound, 1), HF_FIRST_INVERTED) - 1);
-}
-
-void hf_selection_invert_times(hf_selection *selection)
-{
-    if (!selection->has_min_ts && !selection->has_max_ts)
-        return;
-    int64_t from = selection->has_min_ts ? selection->min_ts : INT64_MIN;
-    int64_t to = selection->has_max_ts ? selection->max_ts : INT64_MAX;
-    selection->min_ts = stored_bound(to);
-    selection->max_ts = stored_bound(from);
-    selection->has_min_ts = selection->has_max_ts = true;
-}
-
 static bool is_date_in_ticks(int64_t time, int64_t ticks_per_second)
 {
     return time >= FIRST_SECOND * ticks_per_second && time < END_SECOND * ticks_per_second;

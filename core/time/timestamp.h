@@ -6,7 +6,7 @@
 #ifndef HF_TIME_TIMESTAMP_H
 #define HF_TIME_TIMESTAMP_H
 
-#include "core/cell/selection.h"
+#include "core/base/escape.h"
 
 typedef enum {
     HF_TIME_MS,
@@ -49,11 +49,6 @@ static inline bool hf_timestamp_is_inverted(int64_t timestamp)
 
 /* What --earliest stores: Long.MAX - time. Refuses a time below 1, or one already inverted. */
 hf_status hf_timestamp_invert(int64_t *stored, int64_t time, hf_error *err);
-/*
- * What --inverted does: the selection's bounds, which are real times, become the stored range of
- * the inverted cells with such times. No plain cell lies in it. Without bounds, nothing changes.
- */
-void hf_selection_invert_times(hf_selection *selection);
 
 /* ---- Recognition ---- */
 

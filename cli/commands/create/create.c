@@ -1,5 +1,5 @@
 #include "cli/output/output.h"
-#include "cli/shell/shell.h"
+#include "cli/shell/state/state.h"
 
 /* A line of HBase's shell has made a new table the present one, and passes on its Ruby text. */
 static hf_status run_create(struct invocation *call, hf_error *err)

@@ -1,8 +1,8 @@
 #include "cli/options/options.h"
 #include "cli/options/select.h"
 #include "cli/output/output.h"
-#include "cli/shell/shell.h"
 #include "cli/shell/state/edit_target.h"
+#include "cli/shell/state/state.h"
 #include "core/time/timestamp.h"
 
 static const struct option_spec delete_options[] = {

@@ -1,6 +1,6 @@
 #include "cli/options/dataset.h"
 #include "cli/output/output.h"
-#include "cli/shell/shell.h"
+#include "cli/shell/state/state.h"
 
 static hf_status print_schema(struct invocation *call, const hf_dataset *dataset, hf_error *err)
 {

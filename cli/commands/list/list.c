@@ -2,7 +2,7 @@
 
 #include "cli/options/dataset.h"
 #include "cli/output/output.h"
-#include "cli/shell/shell.h"
+#include "cli/shell/state/state.h"
 #include "core/base/text.h"
 
 #define DEFAULT_PREFIX "default:"

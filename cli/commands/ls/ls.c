@@ -1,6 +1,6 @@
 #include "cli/output/text_table.h"
-#include "cli/shell/shell.h"
 #include "cli/shell/state/open_path.h"
+#include "cli/shell/state/state.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
 

@@ -1,5 +1,5 @@
-#include "cli/shell/shell.h"
 #include "cli/shell/state/open_path.h"
+#include "cli/shell/state/state.h"
 
 static hf_status run_open(struct invocation *call, hf_error *err)
 {

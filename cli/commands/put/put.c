@@ -1,7 +1,7 @@
 #include "cli/options/options.h"
 #include "cli/options/select.h"
-#include "cli/shell/shell.h"
 #include "cli/shell/state/edit_target.h"
+#include "cli/shell/state/state.h"
 #include "core/cell/tags.h"
 #include "core/text/value.h"
 #include "core/time/timestamp.h"

@@ -1,8 +1,8 @@
 #include "cli/options/arguments.h"
 #include "cli/options/options.h"
 #include "cli/options/rewriting.h"
-#include "cli/shell/shell.h"
 #include "cli/shell/state/open_path.h"
+#include "cli/shell/state/state.h"
 #include "core/cell/masks.h"
 #include "core/cell/tags.h"
 

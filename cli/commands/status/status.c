@@ -1,6 +1,6 @@
 #include "cli/options/cell_printer.h"
 #include "cli/output/output.h"
-#include "cli/shell/shell.h"
+#include "cli/shell/state/state.h"
 #include "core/base/number.h"
 
 static hf_status run_status(struct invocation *call, hf_error *err)

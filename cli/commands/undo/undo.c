@@ -1,5 +1,5 @@
 #include "cli/output/output.h"
-#include "cli/shell/shell.h"
+#include "cli/shell/state/state.h"
 
 static hf_status run_undo(struct invocation *call, hf_error *err)
 {

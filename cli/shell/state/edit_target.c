@@ -5,7 +5,7 @@
 #include "cli/options/options.h"
 #include "cli/options/select.h"
 #include "cli/output/output.h"
-#include "cli/shell/shell.h"
+#include "cli/shell/state/state.h"
 #include "core/schema/names.h"
 #include "core/time/timestamp.h"
 

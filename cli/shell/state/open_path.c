@@ -1,7 +1,7 @@
 #include "cli/shell/state/open_path.h"
 
 #include "cli/output/output.h"
-#include "cli/shell/shell.h"
+#include "cli/shell/state/state.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/hfile/format/foreign.h"

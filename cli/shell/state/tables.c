@@ -1,7 +1,7 @@
 #include "cli/shell/state/tables.h"
 
-#include "cli/shell/shell.h"
 #include "cli/shell/state/open_path.h"
+#include "cli/shell/state/state.h"
 #include "core/base/escape.h"
 #include "core/schema/names.h"
 

@@ -2,7 +2,6 @@
 
 #include "core/base/pipeline.h"
 #include "core/dataset/logs/discarded.h"
-#include "core/dataset/open/builder.h"
 #include "core/time/timestamp.h"
 
 /* A log that was archived this long before the files were listed has nothing that they lack. */
@@ -337,22 +336,14 @@ void hf_unflushed_free(hf_unflushed *unflushed)
     free(unflushed);
 }
 
-hf_status hf_add_unflushed(hf_builder *builder, hf_error *err)
+hf_status hf_unflushed_read_once(hf_dataset *dataset, const hf_selection *selection,
+                                 hf_row_range rows, hf_error *err)
 {
-    hf_dataset *dataset = builder->dataset;
-    const hf_dataset_options *options = &builder->options;
-    if (options->logs.mode == HF_LOGS_NONE || options->logs.followed ||
-        options->detail == HF_DETAIL_REGIONS || !hf_layout_is_live(dataset->layout) ||
-        dataset->regions.count == 0)
-        return HF_OK;
-    HF_TRY(
-        hf_unflushed_create(&dataset->unflushed, dataset->log_root, options->logs.selection, err));
-    hf_selection *selection = &dataset->unflushed->selection;
+    HF_TRY(hf_unflushed_create(&dataset->unflushed, dataset->log_root, selection, err));
+    hf_selection *wanted = &dataset->unflushed->selection;
     if (dataset->order == HF_ORDER_CELL)
-        selection->rows = hf_row_range_intersect(selection->rows, options->rows);
+        wanted->rows = hf_row_range_intersect(wanted->rows, rows);
     dataset->unflushed->keeps_in_memory = false;
     bool saw_event = false;
-    if (hf_unflushed_update(&saw_event, dataset->unflushed, dataset, err) == HF_OK)
-        return HF_OK;
-    return hf_builder_defer(builder, err->id ? err->id : "wal.entry", (hf_row_range){0}, err);
+    return hf_unflushed_update(&saw_event, dataset->unflushed, dataset, err);
 }

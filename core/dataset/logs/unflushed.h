@@ -11,7 +11,11 @@
 #include "core/dataset/logs/id_set.h"
 #include "core/dataset/logs/wal_files.h"
 
-/* hf_dataset_open reads them once. What follows is for keeping up with a live table. */
+/* Adds those of these rows to the dataset as extra cells. The selection is borrowed, or NULL. */
+hf_status hf_unflushed_read_once(hf_dataset *dataset, const hf_selection *selection,
+                                 hf_row_range rows, hf_error *err);
+
+/* What follows is for keeping up with a live table. */
 
 typedef struct hf_unflushed hf_unflushed;
 

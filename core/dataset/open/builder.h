@@ -22,7 +22,7 @@ typedef struct {
 
 typedef HF_ARRAY(hf_node *) hf_node_list;
 
-/* ---- dataset.c ---- */
+/* ---- builder.c ---- */
 
 hf_status hf_builder_ignore(hf_builder *builder, const char *path, hf_ignored_reason reason,
                             const char *successor, hf_error *err);
@@ -30,8 +30,6 @@ hf_status hf_builder_ignore(hf_builder *builder, const char *path, hf_ignored_re
 hf_status hf_builder_defer(hf_builder *builder, const char *id, hf_row_range rows, hf_error *err);
 /* A copy in the arena, made under its lock. NULL if the arena fails. */
 const hf_error *hf_builder_keep_error(hf_builder *builder, const hf_error *err);
-/* Fails with HF_TABLE_CHANGING if a new listing of the dataset's own directory differs. */
-hf_status hf_check_top_unchanged(const hf_dataset *dataset, hf_error *err);
 /* Gives a region room for this many stores, which hf_builder_add_store then fills in order. */
 hf_status hf_builder_reserve_stores(hf_builder *builder, hf_region *region, size_t count,
                                     hf_error *err);
@@ -149,10 +147,5 @@ hf_status hf_find_log_root(hf_builder *builder, hf_error *err);
 hf_status hf_list_recovered_edits(hf_dataset *dataset, hf_region *region, hf_error *err);
 /* After that for every wanted region: fails if there are no logs, where there must be some. */
 hf_status hf_check_logs_found(const hf_builder *builder, hf_error *err);
-
-/* ---- unflushed.c ---- */
-
-/* Adds the unflushed edits that the options ask for, as extra cells. */
-hf_status hf_add_unflushed(hf_builder *builder, hf_error *err);
 
 #endif

@@ -7,7 +7,7 @@
 #define HF_OPS_STATS_STATS_H
 
 #include "core/ops/stats/distribution.h"
-#include "core/time/census.h"
+#include "core/ops/stats/time_census.h"
 
 #define HF_RANKED_ROWS 10
 

@@ -21,7 +21,7 @@ typedef struct {
     hf_buffer scratch;
     pthread_t thread;
     bool in_flight;
-    hf_status status; /* of the sender */
+    hf_status status; /* of sending it */
     hf_error error;
 } hf_bulk;
 

@@ -1,10 +1,12 @@
-/* Judging what is no part of a table: a file, a staging directory, several, or any directory. */
+#include "core/ops/verify/loose.h"
+
 #include <limits.h>
 
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/ops/verify/load/prediction.h"
 #include "core/ops/verify/loaded/loaded_cells.h"
+#include "core/ops/verify/store/stores.h"
 #include "core/schema/names.h"
 
 /* Of a file in DIR/FAMILY, and in the output of MultiTableHFileOutputFormat. */

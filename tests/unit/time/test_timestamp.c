@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "core/cell/selection.h"
 #include "core/time/timestamp.h"
 #include "tests/support/support.h"
 

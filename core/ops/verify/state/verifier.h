@@ -3,7 +3,7 @@
 #define HF_OPS_VERIFY_STATE_VERIFIER_H
 
 #include "core/dataset/open/holders.h"
-#include "core/ops/verify/verify.h"
+#include "core/ops/verify/state/request.h"
 
 typedef struct {
     hf_context *context;
@@ -41,53 +41,9 @@ void hf_verifier_adopt(hf_verifier *verifier, hf_file_summary *file, hf_standing
 /* In place of that, for a file that is no HFile and need not be one. */
 void hf_verifier_ignore(hf_verifier *verifier, hf_file_summary *file);
 
-/* Files, and directories that are no part of a table: loose.c */
-hf_status hf_enlist_loose(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err);
-hf_status hf_judge_loose(hf_layout *layout, hf_verifier *verifier, const hf_dataset *dataset,
-                         hf_error *err);
-
-/* Tables, snapshots, regions and families: store/stores.c */
-hf_status hf_enlist_stores(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err);
-hf_status hf_enlist_store_file(hf_file_summary **summary, hf_verifier *verifier,
-                               const hf_store_file *file, hf_error *err);
-hf_status hf_judge_stores(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err);
-/* Reports a file that was named by itself as its store would, if it lies in one. */
-hf_status hf_judge_lone_file(hf_verifier *verifier, hf_file_summary *file, hf_error *err);
-/* Reports the entry if it keeps its region closed, and says whether it does. */
-bool hf_report_obstacle(hf_verifier *verifier, const hf_ignored *entry);
-
-/* The request's table, once the findings of a load into it are there from number `first` on. */
-hf_status hf_judge_destination(hf_verifier *verifier, const hf_load *load, size_t first,
-                               hf_error *err);
-
-/*
- * Of the findings from number `first` on, gives those about a file in a store, the archive or a MOB
- * directory their own effect, fix and command. The dataset, which may be NULL, lists that store.
- */
-hf_status hf_advise_stores(hf_verifier *verifier, const hf_dataset *dataset, size_t first,
-                           hf_error *err);
-/*
- * The family's directory with its files, or the table's with its regions, that a file lies in. *out
- * is NULL if it cannot be opened, which must not hide what is wrong with the file.
- */
-hf_status hf_open_around(const hf_dataset **out, hf_verifier *verifier, const char *path,
-                         hf_layout layout, hf_error *err);
-/* Why the dataset, which may be NULL, passes over the file; or NULL. */
-const hf_ignored *hf_find_ignored(const hf_dataset *dataset, const char *path);
-/* "region NAME of table TABLE (the rows ...)". The last two may be NULL. */
-void hf_append_region(hf_buffer *out, const char *name, const hf_region *region, const char *table);
-
-/* store/directories.c */
-hf_status hf_check_directories(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err);
-
-/* For a table and for a load into it: store/settings.c. The schema may be NULL. */
+/* For a table and for a load into it: table_settings.c. The schema may be NULL. */
 void hf_check_family_settings(hf_verifier *verifier, const hf_family *family, const char *path);
 void hf_check_row_size(hf_verifier *verifier, const hf_schema *schema, const hf_file_summary *file);
-
-/* The logs and recovered edits of a table: store/logs.c */
-hf_status hf_check_logs(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err);
-void hf_report_recovered_edits(hf_verifier *verifier, const hf_dataset *table,
-                               const hf_region *region);
 
 #define HF_FOUND(verifier, id, path, ...)                                                          \
     hf_found(&(verifier)->report->findings, id, path, -1, 1, __VA_ARGS__)

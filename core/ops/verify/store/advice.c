@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/hfile/salvage/salvage.h"
 #include "core/ops/verify/store/faulty_file.h"
+#include "core/ops/verify/store/stores.h"
 #include "core/schema/names.h"
 
 typedef struct {

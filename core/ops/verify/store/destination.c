@@ -1,6 +1,6 @@
 /* The faults of the table that a load is meant for. They are its own, and have their own fixes. */
 #include "core/io/path.h"
-#include "core/ops/verify/state/verifier.h"
+#include "core/ops/verify/store/stores.h"
 
 typedef struct {
     const char *path;

@@ -3,6 +3,7 @@
 
 #include "core/dataset/open/builder.h"
 #include "core/ops/verify/load/prediction.h"
+#include "core/ops/verify/store/stores.h"
 #include "core/schema/names.h"
 
 static hf_status check_hidden_directory(hf_verifier *verifier, const hf_dataset *dataset,

@@ -2,6 +2,7 @@
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/ops/verify/store/faulty_file.h"
+#include "core/ops/verify/store/stores.h"
 #include "core/schema/names.h"
 
 #define MOST_NAMED 20

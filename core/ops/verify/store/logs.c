@@ -2,7 +2,7 @@
 #include "core/base/number.h"
 #include "core/base/pipeline.h"
 #include "core/dataset/logs/wal_files.h"
-#include "core/ops/verify/state/verifier.h"
+#include "core/ops/verify/store/stores.h"
 
 #define MAX_LISTINGS 5
 

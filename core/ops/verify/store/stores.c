@@ -1,6 +1,6 @@
 /* Judging a table, or a part of one: its files, their places, and what they refer to. */
+#include "core/ops/verify/store/stores.h"
 #include "core/hfile/format/comparator.h"
-#include "core/ops/verify/state/verifier.h"
 #include "core/schema/names.h"
 #include "core/view/mob.h"
 

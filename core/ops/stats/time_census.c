@@ -1,4 +1,4 @@
-#include "core/time/census.h"
+#include "core/ops/stats/time_census.h"
 
 #define MS_PER_MINUTE 60000
 #define MINUTES_PER_DAY 1440

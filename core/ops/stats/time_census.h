@@ -1,8 +1,9 @@
 /* What timestamps stand for, and how their dates are spread; {0} is an empty census. */
-#ifndef HF_TIME_CENSUS_H
-#define HF_TIME_CENSUS_H
+#ifndef HF_OPS_STATS_TIME_CENSUS_H
+#define HF_OPS_STATS_TIME_CENSUS_H
 
 #include "core/base/array.h"
+#include "core/cell/cursor.h"
 #include "core/time/timestamp.h"
 
 typedef struct {

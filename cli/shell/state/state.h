@@ -1,0 +1,26 @@
+/* What the shell remembers between commands. */
+#ifndef CLI_SHELL_STATE_STATE_H
+#define CLI_SHELL_STATE_STATE_H
+
+#include "cli/shell/state/settings.h"
+#include "cli/shell/state/tables.h"
+#include "core/base/context.h"
+#include "core/time/timestamp.h"
+
+struct shell {
+    char *path; /* what is open, or NULL */
+    char *root; /* the root directory that was opened on the way there, or NULL */
+    struct edit_log edits;
+    struct table_identity table; /* that the path and the edits belong to */
+    HF_ARRAY(struct table_aside) aside;
+    bool table_is_chosen; /* by `open`, and no line has gone to another since */
+    struct settings settings;
+    int64_t last_clock_reading[HF_TIME_UNIT_COUNT];
+    FILE *out; /* where a redirected `source` sends its commands' output, or NULL */
+    hf_context *output_context; /* of the file that output goes to, or NULL */
+    bool interactive;           /* a person is at the terminal */
+    bool leaving, discards_edits;
+    unsigned script_depth;
+};
+
+#endif
