@@ -281,12 +281,11 @@ class ExplainTest(unittest.TestCase):
         def named(pattern, path):
             return set(re.findall(pattern, path.read_text()))
 
-        check = ROOT / "core" / "check"
-        table = check / "message_sets.c"
+        table = ROOT / "core/findings/message_sets.c"
         with_messages = named(r'\{"([a-z]+\.[a-z_]+)"', table)
         known = set(ids("", "--list"))
         self.assertLessEqual(with_messages, known)
-        in_context = named(r'"([a-z]+\.[a-z_]+)"', check / "explain" / "context.c") & known
+        in_context = named(r'"([a-z]+\.[a-z_]+)"', ROOT / "core/ops/explain/context.c") & known
         self.assertLessEqual(in_context, with_messages)
         # The index takes a part by its first four bytes, at the start of a word.
         text = re.sub(r'"\s+"', "", table.read_text().partition("hf_message_sets[]")[2])

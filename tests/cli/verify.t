@@ -83,7 +83,7 @@ A staging directory, and the same in JSON.
 The rest needs only the headings, the fates and the verdict.
 
   $ cat > brief <<'END'
-  > hfsh verify "$@" | grep -E '^(error|warning|ok|[0-9]+ (error|warning)|The forecast)|  (loaded|split,|skipped|refused)'
+  > hfsh verify "$@" | grep -E '^(error|warning|ok|[0-9]+ (error|warning)|The prediction)|  (loaded|split,|skipped|refused)'
   > END
   $ cat > stage <<'END'
   > mkdir -p "$(dirname "$1")"; out=$1; shift
@@ -194,7 +194,7 @@ Splits, round by round. HBase 2 halves a file and deletes it; HBase 1 takes a re
   warning: too many files for one family of one region [load.too_many_files]
   f/a1      3  a to d  loaded
   f/a2      2  c to d  loaded
-  The forecast holds only if no region gets too many files.
+  The prediction holds only if no region gets too many files.
   1 warning: would load 2 of 2 files, with 5 cells
   $ sh brief wide --splits keys -D hbase.loadincremental.fail.if.need.split.hfile=true
   error: a file spans regions, and splitting is turned off [load.needs_split]

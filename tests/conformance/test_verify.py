@@ -70,7 +70,7 @@ def write_staging(rng, staging):
     return counts
 
 
-class ForecastTest(ConformanceTest):
+class PredictionTest(ConformanceTest):
     def predict(self, staging, context, options=None):
         defines = [f"-D{key}={value}" for key, value in (options or {}).items()]
         return json.loads(self.hfsh("verify", staging, "--json", *context, *defines, status=None))

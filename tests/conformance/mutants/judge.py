@@ -8,7 +8,7 @@ from .workspace import TABLE_DIR, workspace
 
 FALSE_OK = "false ok"
 ONLY_WARNED = "only warned"
-WRONG_FORECAST = "wrong forecast"
+WRONG_FORECAST = "wrong prediction"
 FALSE_ALARM = "false alarm"
 BAD_FIX = "bad fix"
 ACCUSED = "control accused"
@@ -42,22 +42,22 @@ def disagreements(record, report, findings):
     if (
         record["loader"]
         and "stopped" not in names
-        and forecast(report) not in true_forecasts(record)
+        and prediction(report) not in true_predictions(record)
     ):
-        yield UNDECIDED if findings and forecast(report) == "unknown" else WRONG_FORECAST
+        yield UNDECIDED if findings and prediction(report) == "unknown" else WRONG_FORECAST
     if record["kind"] == "control" and (findings or faults):
         yield ACCUSED
     if "crashed" in names:
         yield CRASH
 
 
-def true_forecasts(record):
+def true_predictions(record):
     """A stray file is left behind too, and only its maker knows that it was never an HFile."""
     left_a_stray = record["loader"] == "complete" and record["mutation"].startswith("stray")
     return {record["loader"], "partial"} if left_a_stray else {record["loader"]}
 
 
-def forecast(report):
+def prediction(report):
     return next((load["outcome"] for load in report.get("loads", [])), "absent")
 
 
@@ -68,7 +68,7 @@ def account(record, report, findings):
     hbase += f" (and {len(faults) - 1} more, to {faults[-1]['step']})" if faults[1:] else ""
     hfsh = ", ".join(sorted({f"{it['id']} ({it['severity'][0]})" for it in findings})) or "ok"
     if record["loader"]:
-        hbase, hfsh = f"[{record['loader']}] {hbase}", f"[{forecast(report)}] {hfsh}"
+        hbase, hfsh = f"[{record['loader']}] {hbase}", f"[{prediction(report)}] {hfsh}"
     title = f"{record['number']} {record['original']}, {record['kind']}: {record['mutation']}"
     return f"{title} | HBase {hbase} | hfsh {hfsh}"
 

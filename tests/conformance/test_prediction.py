@@ -16,7 +16,7 @@ LENGTH = "RowPrefixBloomFilter.prefix_length"
 
 class SoundLookingLoadTest(ConformanceTest):
     def load(self, table, files, options=None, mode=0o644):
-        """Holds the forecast to the load, and returns the ids of the faults that were found."""
+        """Holds the prediction to the load, and returns the ids of the faults that were found."""
         staging = self.scratch / table.name
         for name, content in files.items():
             save(staging / "f" / name, content)

@@ -161,7 +161,7 @@ class FileInfo(ForecastCase):
         self.assertEqual(self.verdict(*self.family("r10"))[0], "unknown")
         self.assert_fixed()
 
-    def test_summaries_carry_what_the_forecast_needs(self):
+    def test_summaries_carry_what_the_prediction_needs(self):
         self.stage(changes={"MAJOR_COMPACTION_KEY": b"true"}, historical=True)
         Path("parts").write_text(self.hfsh("verify", "st", "--part=0/1").stdout)
         self.assertEqual(self.verdict("--summaries=parts"), self.verdict())
