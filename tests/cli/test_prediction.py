@@ -19,7 +19,7 @@ def number(value, size=8):
     return value.to_bytes(size, "big", signed=True)
 
 
-class ForecastCase(RootCase):
+class PredictionCase(RootCase):
     def stage(self, cells=CELLS, path=FILE, **how):
         for folder in ("st", "st-repaired"):
             shutil.rmtree(folder, ignore_errors=True)
@@ -49,7 +49,7 @@ class ForecastCase(RootCase):
         self.assertEqual(values, sorted(cell.value for cell in cells))
 
 
-class FileInfo(ForecastCase):
+class FileInfo(PredictionCase):
     def assert_each(self, changes, expected):
         for change in changes:
             with self.subTest(change):
@@ -167,7 +167,7 @@ class FileInfo(ForecastCase):
         self.assertEqual(self.verdict("--summaries=parts"), self.verdict())
 
 
-class Names(ForecastCase):
+class Names(PredictionCase):
     def test_names_that_are_skipped(self):
         names = {
             "part-06:00": "load.colon_name",
@@ -214,7 +214,7 @@ class Names(ForecastCase):
         self.assert_fixed()
 
 
-class Settings(ForecastCase):
+class Settings(PredictionCase):
     def test_a_split_under_a_prefix_bloom(self):
         self.stage()
         self.assertEqual(self.verdict(*self.family(**PREFIX)), ("complete", {}))
@@ -260,7 +260,7 @@ class Settings(ForecastCase):
             self.assertEqual(files[0]["fate"], fate)
 
 
-class StoreFiles(ForecastCase):
+class StoreFiles(PredictionCase):
     def test_a_historical_file(self):
         self.stage(historical=True)
         setting = "hbase.enable.historical.compaction.files"

@@ -254,7 +254,7 @@ static void print_lacks(struct invocation *call, const hf_report *report)
     for (size_t i = 0; i < report->loads.count; i++) {
         const hf_load *load = &report->loads.items[i];
         if (load->outcome == HF_OUTCOME_UNKNOWN) {
-            print(call, "The forecast holds only %s.\n", load->proviso);
+            print(call, "The prediction holds only %s.\n", load->proviso);
             break;
         }
     }

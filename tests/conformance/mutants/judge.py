@@ -8,13 +8,13 @@ from .workspace import TABLE_DIR, workspace
 
 FALSE_OK = "false ok"
 ONLY_WARNED = "only warned"
-WRONG_FORECAST = "wrong prediction"
+WRONG_PREDICTION = "wrong prediction"
 FALSE_ALARM = "false alarm"
 BAD_FIX = "bad fix"
 ACCUSED = "control accused"
 CRASH = "crash"
 UNDECIDED = "undecided"
-FAILURES = [FALSE_OK, ONLY_WARNED, WRONG_FORECAST, BAD_FIX, ACCUSED, CRASH]
+FAILURES = [FALSE_OK, ONLY_WARNED, WRONG_PREDICTION, BAD_FIX, ACCUSED, CRASH]
 # False alarms are only counted: a file can be damaged where these reads do not look.
 DISAGREEMENTS = [*FAILURES, FALSE_ALARM, UNDECIDED]
 
@@ -44,7 +44,7 @@ def disagreements(record, report, findings):
         and "stopped" not in names
         and prediction(report) not in true_predictions(record)
     ):
-        yield UNDECIDED if findings and prediction(report) == "unknown" else WRONG_FORECAST
+        yield UNDECIDED if findings and prediction(report) == "unknown" else WRONG_PREDICTION
     if record["kind"] == "control" and (findings or faults):
         yield ACCUSED
     if "crashed" in names:
