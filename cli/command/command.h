@@ -113,7 +113,7 @@ struct invocation {
     hf_context *context; /* made from the general options, and cancelled by SIGINT and SIGTERM */
     hf_arena arena;      /* for whatever should last as long as the run */
     int exit_code;
-    struct table_context *table; /* see dataset_options.h; NULL until first read */
+    struct known_table *table; /* see cli/options/table.h; NULL until first read */
 
     /* See output.h. */
     FILE *out;

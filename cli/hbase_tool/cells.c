@@ -4,6 +4,7 @@
 #include "cli/hbase_tool/tool.h"
 #include "core/base/text.h"
 #include "core/cell/tags.h"
+#include "core/dataset/open/open.h"
 #include "core/hfile/read/scan.h"
 #include "core/text/format.h"
 #include "core/view/mob.h"
@@ -149,7 +150,7 @@ static hf_status find_mob_home(struct file_scan *scan, hf_error *err)
     const char *path = unset ? hf_path_parent(&scan->tool->call->arena, scan->file->path) : root;
     how.layout = unset ? HF_LAYOUT_AUTO : HF_LAYOUT_ROOT;
     HF_TRY(hf_arena_check(&scan->tool->call->arena, err));
-    HF_TRY(hf_dataset_open(&scan->mob_home, context, path, &how, err));
+    HF_TRY(hf_dataset_build(&scan->mob_home, context, path, &how, err));
     if (unset && !scan->mob_home->root) {
         *err = why;
         return unset;

@@ -1,9 +1,9 @@
 #include "cli/options/destination.h"
 
 #include "cli/options/options.h"
-#include "cli/shell/state/state.h"
 #include "core/base/number.h"
 #include "core/dataset/loader_names.h"
+#include "core/dataset/open/open.h"
 #include "core/io/origins.h"
 
 const struct option_spec destination_options[] = {
@@ -13,20 +13,59 @@ const struct option_spec destination_options[] = {
     {0},
 };
 
-hf_status spare_input(const struct destination *to, const char *input, hf_error *err)
+const struct option_spec output_options[] = {
+    {"compression", "CODEC", "how blocks are compressed", .choices = hf_compression_names},
+    {"encoding", "NAME", "how the keys in a block are encoded", .choices = hf_encoding_names},
+    {"bloom", "KIND", "the bloom filter", .choices = hf_bloom_names},
+    {"bloom-prefix-length", "N", .help = "row bytes in a ROWPREFIX_FIXED_LENGTH filter"},
+    {"block-size", "SIZE", .help = "uncompressed size of a data block"},
+    {"index-block-size", "SIZE", .help = "size of an index block"},
+    {"bloom-block-size", "SIZE", .help = "size of a chunk of a bloom filter"},
+    {"compress-tags", .help = "compress tags, under PREFIX, DIFF or FAST_DIFF"},
+    {"fast", .help = "compress GZ several times faster, to a somewhat larger file"},
+    {"encrypt", .help = "encrypt with AES, under the master key of --key-file"},
+    {"no-encrypt", .help = "write in the clear what would be encrypted"},
+    {"max-file-size", "SIZE", .help = "in a directory, start a new file after this much"},
+    {0},
+};
+
+static hf_status read_block_size(uint32_t *size, const struct invocation *call, const char *name,
+                                 hf_error *err)
 {
-    if (!to->replace || !hf_path_within(to->path, strcmp(input, "-") == 0 ? "/dev/stdin" : input))
-        return HF_OK;
-    hf_error_set(err, HF_EUSAGE, NULL, -1, "the output is an input, and inputs are never replaced");
-    hf_error_advise(err, "write to another name, and rename the result yourself");
-    return hf_in_file(HF_EUSAGE, to->path, err);
+    uint64_t value = 0;
+    HF_TRY(option_size(&value, call, name, 1, HF_LARGEST_BLOCK_SIZE, err));
+    *size = (uint32_t)value;
+    return HF_OK;
 }
 
-static hf_status check_single_file(struct destination *to, hf_error *err)
+hf_status read_output_options(hf_staging_options *options, const struct invocation *call,
+                              hf_error *err)
+{
+    *options = (hf_staging_options){
+        .size = sizeof *options,
+        .compression = option_text(call, "compression"),
+        .encoding = option_text(call, "encoding"),
+        .bloom = option_text(call, "bloom"),
+        .compress_tags = option_given(call, "compress-tags"),
+        .fast = option_given(call, "fast"),
+        .encrypt = option_given(call, "encrypt") && !option_given(call, "no-encrypt"),
+        .no_encrypt = option_given(call, "no-encrypt"),
+    };
+    uint64_t length = 0;
+    HF_TRY(option_size(&options->max_file_size, call, "max-file-size", 1, INT64_MAX, err));
+    HF_TRY(options_exclude(call, "encrypt", "no-encrypt", err));
+    HF_TRY(option_number(&length, call, "bloom-prefix-length", 1, HF_MAX_ROW_LENGTH, err));
+    options->bloom_prefix_length = (uint32_t)length;
+    HF_TRY(read_block_size(&options->block_size, call, "block-size", err));
+    HF_TRY(read_block_size(&options->index_block_size, call, "index-block-size", err));
+    HF_TRY(read_block_size(&options->bloom_block_size, call, "bloom-block-size", err));
+    return hf_staging_options_check(options, call->context, err);
+}
+
+static hf_status check_single_file(hf_destination *to, struct invocation *call, hf_error *err)
 {
     static const char *const cutting[] = {"splits", "max-file-size"};
     static const char *const inputs[] = {"schema", "table-dir", "key-file", "dictionary"};
-    struct invocation *call = to->call;
     for (size_t i = 0; i < HF_COUNT(cutting); i++) {
         if (option_typed(call, cutting[i]))
             return hf_fail_fix(err, HF_EUSAGE, "add --staging",
@@ -34,217 +73,78 @@ static hf_status check_single_file(struct destination *to, hf_error *err)
     }
     hf_entry entry;
     hf_error absent;
-    to->replace = option_given(call, "force") &&
-                  hf_stat(&entry, call->context, to->path, &call->arena, &absent) == HF_OK;
+    to->replaces = option_given(call, "force") &&
+                   hf_stat(&entry, call->context, to->path, &call->arena, &absent) == HF_OK;
     for (size_t i = 0; i < HF_COUNT(inputs); i++) {
         if (option_given(call, inputs[i]))
-            HF_TRY(spare_input(to, option_text(call, inputs[i]), err));
+            HF_TRY(hf_destination_spare(to, option_text(call, inputs[i]), err));
     }
     return HF_OK;
 }
 
-/* Edits derive from the data that they were made on, which must be opened to be noted. */
-static hf_status note_edited_data(struct invocation *call, hf_error *err)
-{
-    if (!option_given(call, "edits") || !call->shell->path)
-        return HF_OK;
-    hf_dataset *dataset;
-    hf_dataset_options how = {.lenient = true};
-    HF_TRY(hf_dataset_open(&dataset, call->context, call->shell->path, &how, err));
-    hf_dataset_free(dataset);
-    return HF_OK;
-}
-
-hf_status read_destination(struct destination *to, struct invocation *call, const char *path,
+hf_status read_destination(hf_destination *to, struct invocation *call, const char *path,
                            bool staging, hf_error *err)
 {
-    *to = (struct destination){.call = call,
-                               .path = path,
-                               .staging = staging || option_given(call, "staging"),
-                               .base = hf_write_defaults()};
-    if (!to->staging)
-        HF_TRY(check_single_file(to, err));
-    HF_TRY(read_table_context(&to->table, call, err));
-    HF_TRY(note_edited_data(call, err));
-    to->max_file_size = to->table.schema ? to->table.schema->max_file_size : 0;
-    HF_TRY(read_max_file_size(&to->max_file_size, call, err));
-    /* Mistakes show before any work. An input or a family may yet bring a prefix length. */
-    hf_write_settings trial = to->base;
-    trial.bloom_prefix_length = 1;
-    return read_write_settings(&trial, call, err);
-}
-
-/* The options have the last word. Without one, what derives from encrypted data is encrypted. */
-static hf_status finish_settings(hf_write_settings *settings, hf_bytes family,
-                                 const struct invocation *call, hf_error *err)
-{
-    bool derived = false;
-    if (!option_given(call, "encrypt") && !option_given(call, "no-encrypt"))
-        HF_TRY(hf_origins_are_encrypted(&derived, call->context, family, err));
-    settings->encrypt |= derived;
-    hf_status status = read_write_settings(settings, call, err);
-    if (status == HF_EKEY && derived)
-        return hf_fail_fix(
-            err, HF_EKEY, "give --key-file the master key, or write in the clear with --no-encrypt",
-            "the output derives from encrypted data, and there is no key to encrypt it");
-    return status;
-}
-
-static hf_status settings_for(hf_write_settings *settings, hf_bytes family, void *state,
-                              hf_error *err)
-{
-    const struct destination *to = state;
-    *settings = to->base;
-    if (to->table.schema) {
-        const hf_family *known = hf_schema_family(to->table.schema, family);
-        if (!known) {
-            hf_error_set(err, HF_EDATA, "write.family", -1,
-                         "the table has no family '%s', so HBase would refuse the load",
-                         hf_show(family).text);
-            hf_error_advise(err, "rename the family (letter case counts), or add it to the table");
-            return HF_EDATA;
-        }
-        HF_TRY(hf_write_settings_of_family(settings, known, err));
-    }
-    return finish_settings(settings, family, to->call, err);
-}
-
-hf_staging_plan destination_plan(struct destination *to)
-{
-    const hf_splits *splits = to->table.splits;
-    return (hf_staging_plan){.split_keys = splits ? splits->keys : NULL,
-                             .split_count = splits ? splits->count : 0,
-                             .max_file_size = to->max_file_size,
-                             .settings_for = settings_for,
-                             .state = to};
-}
-
-hf_status commit_staging(struct written *result, const struct destination *to, hf_staging *staging,
-                         hf_error *err)
-{
-    hf_arena *arena = &to->call->arena;
-    hf_staging_summary summary;
-    HF_TRY(hf_staging_commit(&summary, staging, err));
-    to->call->context->notes_origins = false; /* what is read from here on is no input */
-    hf_staged_file *files = hf_arena_array(arena, summary.file_count, sizeof *files);
-    for (size_t i = 0; files && i < summary.file_count; i++) {
-        files[i] = summary.files[i];
-        files[i].family = hf_arena_printf(arena, "%s", files[i].family);
-        files[i].name = hf_arena_printf(arena, "%s", files[i].name);
-        files[i].first_row = hf_arena_copy(arena, files[i].first_row);
-    }
-    *result = (struct written){files, summary.file_count, summary.cells, summary.size};
-    return hf_arena_check(arena, err);
-}
-
-static hf_status write_staging(struct written *result, struct destination *to, hf_cursor *cursor,
-                               hf_error *err)
-{
-    hf_staging_plan plan = destination_plan(to);
-    hf_staging *staging;
-    HF_TRY(hf_staging_create(&staging, to->call->context, to->path, &plan, err));
-    hf_status status = hf_staging_drain(staging, cursor, err);
-    if (status == HF_OK)
-        status = commit_staging(result, to, staging, err);
-    hf_staging_free(staging);
-    return status;
-}
-
-/* The settings depend on the family, which only the first cell tells. */
-static hf_status read_first(hf_batch *first, hf_write_settings *settings, struct destination *to,
-                            hf_cursor *cursor, hf_error *err)
-{
-    hf_status status = hf_cursor_next_batch(first, cursor, err);
-    HF_TRY(status);
-    if (status == HF_OK)
-        return settings_for(settings, first->cells[0].key.family, to, err);
-    *first = (hf_batch){0};
-    *settings = to->base;
-    return finish_settings(settings, HF_NO_BYTES, to->call, err);
-}
-
-static hf_status fill_file(struct written *result, hf_writer *writer, const hf_batch *first,
-                           hf_cursor *cursor, hf_error *err)
-{
-    HF_TRY(hf_writer_append_batch(writer, first, err));
-    HF_TRY(hf_writer_drain(writer, cursor, err));
-    HF_TRY(hf_writer_commit(writer, err));
-    hf_write_totals totals = hf_writer_totals(writer);
-    *result = (struct written){.file_count = 1, .cells = totals.cells, .size = totals.file_size};
+    *to = (hf_destination){.context = call->context,
+                           .path = path,
+                           .is_staging = staging || option_given(call, "staging"),
+                           .base = hf_write_defaults()};
+    if (!to->is_staging)
+        HF_TRY(check_single_file(to, call, err));
+    HF_TRY(read_table(&to->table, call, err));
+    HF_TRY(read_output_options(&to->options, call, err));
+    to->options.table = &to->table;
     return HF_OK;
 }
 
-static hf_status write_file(struct written *result, struct destination *to, hf_cursor *cursor,
-                            hf_error *err)
-{
-    hf_context *context = to->call->context;
-    hf_output *output;
-    HF_TRY(hf_output_create(&output, context, to->path, to->replace, err));
-    hf_batch first;
-    hf_write_settings settings;
-    hf_status status = read_first(&first, &settings, to, cursor, err);
-    if (status < 0) {
-        hf_output_free(output);
-        return status;
-    }
-    hf_writer *writer;
-    HF_TRY(hf_writer_create_on(&writer, context, output, &settings, err));
-    status = fill_file(result, writer, &first, cursor, err);
-    hf_writer_free(writer);
-    return status;
-}
-
-hf_status write_cells(struct written *result, struct destination *to, hf_cursor *cursor,
-                      hf_error *err)
-{
-    return (to->staging ? write_staging : write_file)(result, to, cursor, err);
-}
-
-static void note_skipped_name(const struct destination *to)
+static void note_skipped_name(struct invocation *call, const hf_destination *to)
 {
     const char *slash = strrchr(to->path, '/'), *name = slash ? slash + 1 : to->path;
     if (hf_loader_refuses_name(name))
-        note(to->call, "HBase's loader would skip a file named %s; --staging picks names that load",
+        note(call, "HBase's loader would skip a file named %s; --staging picks names that load",
              name);
 }
 
-void note_written(const struct destination *to, const struct written *result)
+void note_written(struct invocation *call, const hf_destination *to,
+                  const hf_staging_summary *written)
 {
-    if (result->cells == 0)
-        warn(to->call, "%s holds no cells, so a bulk load would find nothing in it", to->path);
-    else if (to->staging)
-        note(to->call, "wrote %s in %s to %s (%s)", hf_show_amount(result->cells, "cell").text,
-             hf_show_amount(result->file_count, "file").text, to->path,
-             hf_show_size(result->size).text);
+    if (written->cells == 0)
+        warn(call, "%s holds no cells, so a bulk load would find nothing in it", to->path);
+    else if (to->is_staging)
+        note(call, "wrote %s in %s to %s (%s)", hf_show_amount(written->cells, "cell").text,
+             hf_show_amount(written->file_count, "file").text, to->path,
+             hf_show_size(written->size).text);
     else
-        note(to->call, "wrote %s to %s (%s)", hf_show_amount(result->cells, "cell").text, to->path,
-             hf_show_size(result->size).text);
-    if (!to->staging)
-        note_skipped_name(to);
+        note(call, "wrote %s to %s (%s)", hf_show_amount(written->cells, "cell").text, to->path,
+             hf_show_size(written->size).text);
+    if (!to->is_staging)
+        note_skipped_name(call, to);
 }
 
-static json_t *json_staged_file(const struct destination *to, const hf_staged_file *file)
+static json_t *json_staged_file(struct invocation *call, const hf_destination *to,
+                                const hf_staged_file *file)
 {
-    hf_arena *arena = &to->call->arena;
+    hf_arena *arena = &call->arena;
     const char *path = hf_path_join(arena, hf_path_join(arena, to->path, file->family), file->name);
     return json_pack("{s:o, s:o, s:I, s:I, s:I}", "path", path ? json_text(path) : NULL, "family",
                      json_bytes(hf_bytes_of(file->family)), "region", (json_int_t)file->region,
                      "cells", (json_int_t)file->cells, "size", (json_int_t)file->size);
 }
 
-json_t *json_written(const struct destination *to, const struct written *result)
+json_t *json_written(struct invocation *call, const hf_destination *to,
+                     const hf_staging_summary *written)
 {
     json_t *files = json_array();
-    for (size_t i = 0; files && i < result->file_count; i++) {
-        json_t *file = to->staging
-                           ? json_staged_file(to, &result->files[i])
-                           : json_pack("{s:o, s:I, s:I}", "path", json_text(to->path), "cells",
-                                       (json_int_t)result->cells, "size", (json_int_t)result->size);
+    for (size_t i = 0; files && i < written->file_count; i++) {
+        json_t *file = to->is_staging ? json_staged_file(call, to, &written->files[i])
+                                      : json_pack("{s:o, s:I, s:I}", "path", json_text(to->path),
+                                                  "cells", (json_int_t)written->cells, "size",
+                                                  (json_int_t)written->size);
         if (json_array_append_new(files, file) != 0) {
             json_decref(files);
             return NULL;
         }
     }
     return json_pack("{s:o, s:I, s:I, s:o}", "path", json_text(to->path), "cells",
-                     (json_int_t)result->cells, "size", (json_int_t)result->size, "files", files);
+                     (json_int_t)written->cells, "size", (json_int_t)written->size, "files", files);
 }

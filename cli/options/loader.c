@@ -3,7 +3,6 @@
 #include "cli/options/dataset.h"
 #include "cli/options/options.h"
 #include "cli/output/output.h"
-#include "core/time/timestamp.h"
 
 static const char *const releases[] = {"1", "2", "3", NULL};
 
@@ -13,21 +12,18 @@ const struct option_spec loader_options[] = {
     {0},
 };
 
-static hf_status read_loader_options(hf_loader_options *loader, struct invocation *call,
-                                     hf_error *err)
+static hf_status read_loader_settings(hf_verify_options *options, struct invocation *call,
+                                      hf_error *err)
 {
-    *loader = hf_loader_defaults();
-    loader->release = (unsigned)option_choice(call, "hbase", (int)loader->release - 1) + 1;
-    const char *setting;
-    for (size_t position = 0; (setting = option_next(call, "define", &position));) {
-        const char *equals = strchr(setting, '=');
-        if (!equals)
-            return hf_fail(err, HF_EUSAGE, "-D takes KEY=VALUE, not '%s'", setting);
-        const char *key = hf_arena_printf(&call->arena, "%.*s", (int)(equals - setting), setting);
-        if (!key)
-            return hf_fail_memory(err);
-        const char *meant;
-        hf_status status = hf_loader_options_set(&meant, loader, key, equals + 1, err);
+    const char **settings = hf_arena_array(&call->arena, call->options.count + 1, sizeof *settings);
+    if (!settings)
+        return hf_fail_memory(err);
+    options->loader_settings = settings;
+    hf_loader_options trial = hf_loader_defaults();
+    for (size_t position = 0; (*settings = option_next(call, "define", &position)); settings++) {
+        const char *key, *meant;
+        hf_status status =
+            hf_loader_options_define(&key, &meant, &trial, *settings, &call->arena, err);
         HF_TRY(status);
         if (status == HF_END && meant)
             warn(call, "HBase's loader has no option %s; did you mean %s?", key, meant);
@@ -50,21 +46,31 @@ static const char *context_words(struct invocation *call)
     return keep_text(call, &words);
 }
 
+hf_status read_verify_options(hf_verify_options *options, struct invocation *call, hf_error *err)
+{
+    hf_table *table = hf_arena_array(&call->arena, 1, sizeof *table);
+    if (!table)
+        return hf_fail_memory(err);
+    hf_open_options logs;
+    HF_TRY(read_table(table, call, err));
+    HF_TRY(read_log_options(&logs, call, err));
+    *options = (hf_verify_options){
+        .size = sizeof *options,
+        .layout = (hf_layout)option_choice(call, "layout", HF_LAYOUT_AUTO),
+        .table = table,
+        .name = option_text(call, "table"),
+        .no_wal = logs.no_wal,
+        .requires_wal = logs.requires_wal,
+        .wal_dir = logs.wal_dir,
+        .hbase_release = (unsigned)(option_choice(call, "hbase", -1) + 1),
+        .repair_options = context_words(call),
+    };
+    return read_loader_settings(options, call, err);
+}
+
 hf_status read_verify_request(hf_verify_request *request, struct invocation *call, hf_error *err)
 {
-    struct table_context table;
-    HF_TRY(read_table_context(&table, call, err));
-    *request = (hf_verify_request){
-        .layout = (hf_layout)option_choice(call, "layout", HF_LAYOUT_AUTO),
-        .schema = table.schema,
-        .splits = table.splits,
-        .table_path = table.path,
-        .table_name = option_text(call, "table"),
-        .table_is_missing = table.absent,
-        .for_load = option_given(call, "hbase") || option_given(call, "define"),
-        .now = hf_time_now(HF_TIME_MS),
-        .context_words = context_words(call),
-    };
-    HF_TRY(read_log_options(&request->logs, call, err));
-    return read_loader_options(&request->loader, call, err);
+    hf_verify_options options;
+    HF_TRY(read_verify_options(&options, call, err));
+    return hf_verify_request_of(request, call->context, NULL, 0, &options, &call->arena, err);
 }

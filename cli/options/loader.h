@@ -8,7 +8,9 @@
 /* --hbase -D. A command that lists this lists table_options too. */
 extern const struct option_spec loader_options[];
 
-/* Fills all but the paths from those options and the clock. It lies in call->arena. */
+/* From these, table_options, log_options and --layout. What they point to lies in call->arena. */
+hf_status read_verify_options(hf_verify_options *options, struct invocation *call, hf_error *err);
+/* The same as a request without paths, for a command that asks more of it than hf_verify does. */
 hf_status read_verify_request(hf_verify_request *request, struct invocation *call, hf_error *err);
 
 #endif

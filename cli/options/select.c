@@ -82,3 +82,9 @@ hf_status read_selection(hf_selection *selection, uint64_t *limit, struct invoca
         hf_selection_invert_times(selection);
     return option_number(limit, call, "limit", 0, INT64_MAX, err);
 }
+
+hf_status read_now(int64_t *now, const struct invocation *call, hf_error *err)
+{
+    const char *text = option_given(call, "now") ? option_text(call, "now") : "now";
+    return about_option(hf_time_parse(now, hf_bytes_of(text), HF_TIME_MS, err), "now", err);
+}

@@ -21,4 +21,7 @@ hf_status read_selection(hf_selection *selection, uint64_t *limit, struct invoca
 hf_status option_time(int64_t *value, const struct invocation *call, const char *name,
                       hf_error *err);
 
+/* --now in ms, or else the clock. */
+hf_status read_now(int64_t *now, const struct invocation *call, hf_error *err);
+
 #endif

@@ -7,20 +7,20 @@ DATADIR    ?= $(PREFIX)/share
 ZSHDIR     ?= $(DATADIR)/zsh/site-functions
 OBJCOPY    ?= $(shell $(CC) -print-prog-name=objcopy)
 
-PUBLIC_HEADER := core/include/hfsh/hfsh.h
-VERSION       := $(shell sed -n 's/^.define HF_VERSION "\(.*\)"/\1/p' $(PUBLIC_HEADER))
-SONAME        := libhfsh.so.$(firstword $(subst ., ,$(VERSION)))
-PUBLIC_NAMES   = $(shell sed -n 's/^HF_API [a-z_]* \(hf_[a-z_]*\).*/\1/p' $(PUBLIC_HEADER))
+PUBLIC_HEADERS := $(wildcard core/include/hfsh/*.h)
+VERSION        := $(shell sed -n 's/^.define HF_VERSION "\(.*\)"/\1/p' $(PUBLIC_HEADERS))
+SONAME         := libhfsh.so.$(firstword $(subst ., ,$(VERSION)))
+PUBLIC_NAMES    = $(shell sed -n 's/^HF_API [a-z_]* \(hf_[a-z_]*\).*/\1/p' $(PUBLIC_HEADERS))
 
 # Each is MODE:SOURCE:TARGET.
 INSTALLED = \
 	755:$(BUILD)/hfsh:$(BINDIR)/hfsh \
 	644:$(BUILD)/lib/libhfsh.a:$(LIBDIR)/libhfsh.a \
 	644:$(BUILD)/lib/$(SONAME):$(LIBDIR)/$(SONAME) \
-	644:$(PUBLIC_HEADER):$(INCLUDEDIR)/hfsh/hfsh.h \
+	$(foreach header,$(PUBLIC_HEADERS),644:$(header):$(INCLUDEDIR)/hfsh/$(notdir $(header))) \
 	$(foreach driver,$(wildcard cli/spark/*.py),644:$(driver):$(DATADIR)/hfsh/$(notdir $(driver))) \
 	644:README.md:$(DATADIR)/doc/hfsh/README.md \
-	644:samples/write-logs.c:$(DATADIR)/doc/hfsh/write-logs.c \
+	$(foreach sample,$(wildcard samples/*.c),644:$(sample):$(DATADIR)/doc/hfsh/$(notdir $(sample))) \
 	644:$(BUILD)/completions/bash:$(DATADIR)/bash-completion/completions/hfsh \
 	644:$(BUILD)/completions/zsh:$(ZSHDIR)/_hfsh \
 	644:$(BUILD)/completions/fish:$(DATADIR)/fish/vendor_completions.d/hfsh.fish \
@@ -35,7 +35,7 @@ test-programs: $(if $(call matching,tests/cli/install.t tests/cli/test_deb.py),i
 bench: $(BUILD)/lib/$(SONAME)
 
 # What the public functions need of the library, as one object with no other global names.
-$(BUILD)/lib/hfsh.o: $(BUILD)/libhfsh.a $(PUBLIC_HEADER)
+$(BUILD)/lib/hfsh.o: $(BUILD)/libhfsh.a $(PUBLIC_HEADERS)
 	@mkdir -p $(@D)
 	@$(CC) -r -nostdlib $(addprefix -u ,$(PUBLIC_NAMES)) -o $@ $<
 	@$(OBJCOPY) --localize-hidden $@
@@ -63,7 +63,7 @@ install: installable
 	@printf '%s\n' 'libdir=$(LIBDIR)' 'includedir=$(INCLUDEDIR)' '' 'Name: hfsh' \
 		'Description: Read and write Apache HBase HFiles' 'Version: $(VERSION)' \
 		'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -lhfsh' \
-		'Libs.private: $(filter-out -lcsv,$(CORE_LIBS))' | install -D -m 644 /dev/stdin '$(PC_FILE)'
+		'Libs.private: $(CORE_LIBS)' | install -D -m 644 /dev/stdin '$(PC_FILE)'
 	@$(if $(DESTDIR),,[ "$$(id -u)" != 0 ] || ldconfig || true)
 	@echo 'Installed in $(DESTDIR)$(PREFIX)'
 

@@ -90,6 +90,7 @@ hf_status invocation_prepare(struct invocation *call, hf_error *err)
     hf_context *context = call->context;
     context->webhdfs = option_text(call, "webhdfs");
     context->notes_origins = find_option(call->command, "no-encrypt"); /* it writes cells */
+    context->datasets_are_origins = false;
     context->output_context = call->shell ? call->shell->output_context : NULL;
     signals_watch(context);
 

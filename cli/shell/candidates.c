@@ -4,6 +4,7 @@
 #include "cli/shell/state/open_path.h"
 #include "cli/shell/state/state.h"
 #include "core/base/text.h"
+#include "core/dataset/open/open.h"
 
 /* Tab must answer at once, whatever is open. */
 #define MOST_ROWS 100
@@ -70,7 +71,7 @@ void offer_tables(struct candidates *found)
     hf_dataset_options how = {.layout = HF_LAYOUT_ROOT, .lenient = true};
     hf_dataset *root;
     hf_error ignored;
-    if (!path || hf_dataset_open(&root, found->call->context, path, &how, &ignored) < 0)
+    if (!path || hf_dataset_build(&root, found->call->context, path, &how, &ignored) < 0)
         return;
     for (size_t i = 0; i < root->members.count; i++)
         offer(found, root->members.items[i].name);

@@ -26,6 +26,7 @@ hf_status hf_context_create(hf_context **out, const hf_context_options *options,
         given.max_block_size ? given.max_block_size : HF_DEFAULT_MAX_BLOCK_SIZE;
     hf_buffer_append(&context->master_key, given.master_key);
     hf_buffer_append(&context->dictionary, given.dictionary);
+    context->datasets_are_origins = true;
     context->pool = hf_pool_create(context->threads - 1);
     if (!context->pool || context->master_key.failed || context->dictionary.failed) {
         hf_context_free(context);

@@ -27,7 +27,8 @@ struct hf_context {
     hf_progress progress;
 
     /* Outputs are as well protected as the data that was read before; see core/io/origins.h. */
-    bool notes_origins;
+    atomic_bool notes_origins;
+    bool datasets_are_origins;         /* opening one turns that on; a command decides for itself */
     struct hf_context *output_context; /* writes what this one's user prints, or NULL */
 
     /* What core/io keeps between calls (connections, settings). It makes this on first use. */

@@ -36,6 +36,16 @@ hf_status hf_cursor_next(const hf_cell **cell, hf_cursor *cursor, hf_error *err)
     return HF_OK;
 }
 
+hf_status hf_cursor_next_cells(const hf_cell **cells, size_t *count, hf_cursor *cursor,
+                               hf_error *err)
+{
+    hf_batch batch;
+    hf_status status = hf_cursor_next_batch(&batch, cursor, err);
+    *cells = batch.cells;
+    *count = batch.count;
+    return status;
+}
+
 void hf_cursor_free(hf_cursor *cursor)
 {
     if (cursor)

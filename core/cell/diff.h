@@ -7,13 +7,7 @@
 
 #include "core/cell/cursor.h"
 #include "core/cell/representations.h"
-
-/* The parts in which two cells of one column and type can differ. */
-enum {
-    HF_PART_TIMESTAMP = 1,
-    HF_PART_VALUE = 2,
-    HF_PART_TAGS = 4,
-};
+#include <hfsh/diff.h>
 
 /* The unmatched cells of one column are paired up this many at a time, within this much memory. */
 #define HF_DIFF_WINDOW_CELLS 65536

@@ -1,8 +1,8 @@
 #include "core/cell/selection.h"
 
-#include "core/time/timestamp.h"
-
 #include <stdlib.h>
+
+#include "core/time/timestamp.h"
 
 hf_column hf_column_parse(hf_bytes text)
 {
@@ -77,6 +77,27 @@ hf_status hf_selection_set_prefix(hf_selection *selection, hf_bytes prefix, hf_a
 static hf_order order_of_range(const hf_selection *selection, hf_order order)
 {
     return selection->one_row || selection->prefix.len ? HF_ORDER_CELL : order;
+}
+
+hf_status hf_selection_copy(hf_selection *copy, const hf_selection *given, hf_arena *arena,
+                            hf_error *err)
+{
+    hf_column *columns = hf_arena_array(arena, given->column_count, sizeof *columns);
+    if (!columns)
+        return hf_fail_memory(err);
+    for (size_t i = 0; i < given->column_count; i++) {
+        columns[i] = given->columns[i];
+        columns[i].family = hf_arena_copy(arena, columns[i].family);
+        columns[i].qualifier = hf_arena_copy(arena, columns[i].qualifier);
+    }
+    *copy = *given;
+    copy->columns = columns;
+    copy->rows = (hf_row_range){hf_arena_copy(arena, given->rows.start),
+                                hf_arena_copy(arena, given->rows.stop)};
+    HF_TRY(hf_arena_check(arena, err));
+    if (given->prefix.len)
+        HF_TRY(hf_selection_set_prefix(copy, given->prefix, arena, err));
+    return given->one_row ? hf_selection_set_row(copy, given->row, arena, err) : HF_OK;
 }
 
 hf_row_range hf_selection_seek_range(const hf_selection *selection, hf_order order)

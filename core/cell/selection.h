@@ -1,31 +1,11 @@
-/* Which cells a command is about: --row, --start, --stop, --prefix, --column, --min-ts, --max-ts.
+/*
+ * Working with an hf_selection. Within core, its `rows` are never wider than its row or prefix, and
+ * it borrows its bytes: a cursor that is given one needs it kept alive.
  */
 #ifndef HF_CELL_SELECTION_H
 #define HF_CELL_SELECTION_H
 
 #include "core/cell/cursor.h"
-
-/* Rows in [start, stop) by the file's order. An empty bound is open. */
-typedef struct {
-    hf_bytes start, stop;
-} hf_row_range;
-
-typedef struct {
-    hf_bytes family, qualifier;
-    bool whole_family;
-} hf_column;
-
-/* {0} selects everything. It borrows its bytes; a cursor that is given one needs it kept alive. */
-typedef struct {
-    hf_row_range rows;
-    hf_bytes row; /* with one_row, the only row; `rows` is then no wider than it */
-    bool one_row;
-    hf_bytes prefix;          /* rows start with this; `rows` is then no wider than that */
-    const hf_column *columns; /* none: all */
-    size_t column_count;
-    int64_t min_ts, max_ts; /* [min_ts, max_ts) */
-    bool has_min_ts, has_max_ts;
-} hf_selection;
 
 /* "f" is a family, "f:q" a column and "f:" the column with the empty qualifier. */
 hf_column hf_column_parse(hf_bytes text);
@@ -48,6 +28,10 @@ hf_status hf_selection_set_row(hf_selection *selection, hf_bytes row, hf_arena *
                                hf_error *err);
 hf_status hf_selection_set_prefix(hf_selection *selection, hf_bytes prefix, hf_arena *arena,
                                   hf_error *err);
+
+/* One that comes through the public API, copied into the arena and with its rows narrowed. */
+hf_status hf_selection_copy(hf_selection *copy, const hf_selection *given, hf_arena *arena,
+                            hf_error *err);
 
 /* The rows to seek to in a file of this order: all of them if its order cannot be relied on. */
 hf_row_range hf_selection_seek_range(const hf_selection *selection, hf_order order);

@@ -61,6 +61,31 @@ hf_status hf_dataset_add_cells(hf_dataset *dataset, const hf_extra_cells *cells,
     return HF_OK;
 }
 
+static bool rows_lie_within(hf_row_range rows, hf_row_range bounds)
+{
+    hf_row_range shared = hf_row_range_intersect(rows, bounds);
+    return hf_row_range_is_empty(rows) ||
+           (hf_bytes_equal(shared.start, rows.start) && hf_bytes_equal(shared.stop, rows.stop));
+}
+
+hf_status hf_dataset_check_scope(const hf_dataset *dataset, const hf_selection *selection,
+                                 hf_error *err)
+{
+    const hf_dataset_scope *scope = &dataset->scope;
+    const hf_selection *kept = scope->selection;
+    bool fits = !scope->has_no_stores && rows_lie_within(selection->rows, scope->rows);
+    if (kept)
+        fits &= rows_lie_within(selection->rows, kept->rows) &&
+                (selection->column_count > 0 || kept->column_count == 0);
+    for (size_t i = 0; kept && i < selection->column_count; i++)
+        fits &= hf_selection_has_family(kept, selection->columns[i].family);
+    if (fits)
+        return HF_OK;
+    return hf_in_file(hf_fail_fix(err, HF_EUSAGE, "open it without regions_only, rows or selection",
+                                  "the dataset was opened for less than this read needs"),
+                      dataset->path, err);
+}
+
 size_t hf_dataset_region_from(const hf_dataset *dataset, hf_bytes row)
 {
     size_t low = 0;

@@ -13,20 +13,16 @@
 #include "core/schema/schema.h"
 #include "core/schema/splits.h"
 
-typedef enum {
-    HF_LAYOUT_AUTO,
-    HF_LAYOUT_FILE,
-    HF_LAYOUT_DIRECTORY, /* HFiles of any name, at any depth */
-    HF_LAYOUT_STAGING,   /* FAMILY/FILE of any name. Detected only if no HFile lies elsewhere */
-    HF_LAYOUT_FAMILY,    /* a family directory of a region */
-    HF_LAYOUT_REGION,
-    HF_LAYOUT_TABLE,
-    HF_LAYOUT_SNAPSHOT,
-    HF_LAYOUT_ROOT, /* or its data directory, or a namespace: members, and no files */
-} hf_layout;
-
 /* By hf_layout; ends with NULL. */
 extern const char *const hf_layout_names[];
+
+/* For one that comes through the public API. */
+static inline hf_status hf_layout_check(hf_layout layout, hf_error *err)
+{
+    return (unsigned)layout <= HF_LAYOUT_ROOT
+               ? HF_OK
+               : hf_fail(err, HF_EUSAGE, "there is no layout %d", (int)layout);
+}
 
 typedef struct {
     const char *path;   /* the entry in the store; for a snapshot, the same as `target` */
@@ -150,7 +146,15 @@ typedef struct {
     hf_bytes first_row, last_row; /* of a log's cells */
 } hf_extra_cells;
 
+/* The reads that an opening through hf_open_options allows; {0} allows all. */
 typedef struct {
+    bool has_no_stores;
+    hf_row_range rows;
+    const hf_selection *selection;
+    hf_arena arena;
+} hf_dataset_scope;
+
+struct hf_dataset {
     hf_context *context;
     const char *path; /* with options.table, that of the member */
     hf_layout layout;
@@ -178,7 +182,8 @@ typedef struct {
     struct hf_reader_cache *readers;
     hf_tree *region_tree, *log_tree; /* for recovered.edits that lie outside `tree`; or NULL */
     struct hf_unflushed *unflushed;  /* holds the extra cells that come from logs */
-} hf_dataset;
+    hf_dataset_scope scope;
+};
 
 typedef enum {
     HF_DETAIL_FULL,
@@ -219,21 +224,13 @@ hf_status hf_fail_changing(const char *path, hf_error *err);
 /* Fails with HF_TABLE_CHANGING if a new listing of the dataset's own directory differs. */
 hf_status hf_check_top_unchanged(const hf_dataset *dataset, hf_error *err);
 
-/*
- * options may be NULL. The path "" is a dataset without files. A table that changes meanwhile is
- * listed again, a few times.
- */
-hf_status hf_dataset_open(hf_dataset **out, hf_context *context, const char *path,
-                          const hf_dataset_options *options, hf_error *err);
-void hf_dataset_free(hf_dataset *dataset);
-
 /* The name and the cells are borrowed. They win ties over the files, and over earlier extras. */
 hf_status hf_dataset_add_cells(hf_dataset *dataset, const hf_extra_cells *cells, hf_error *err);
 
-/* Under a root, the table (or else snapshot) of this name; HF_ENOTFOUND suggests another. */
-hf_status hf_dataset_find_member(const hf_member **member, const hf_dataset *dataset,
-                                 const char *name, hf_error *err);
-bool hf_dataset_is_old_root(const hf_dataset *dataset);
+/* Fails unless the dataset was opened with all that a read of this selection needs. */
+hf_status hf_dataset_check_scope(const hf_dataset *dataset, const hf_selection *selection,
+                                 hf_error *err);
+
 /* The position of the first region that ends after the row, or the number of regions. */
 size_t hf_dataset_region_from(const hf_dataset *dataset, hf_bytes row);
 /* NULL if there is none. */

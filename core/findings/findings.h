@@ -4,12 +4,6 @@
 
 #include "core/base/bytes.h"
 
-typedef enum {
-    HF_NOTE,    /* worth knowing */
-    HF_WARNING, /* it loads, but probably not as meant */
-    HF_ERROR,   /* the load fails, or data is lost or unreadable */
-} hf_severity;
-
 const char *hf_severity_name(hf_severity severity);
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* Routing one thread's cells to a file for each family, and cutting those at regions and sizes. */
 #include "core/schema/splits.h"
-#include "core/staging/state.h"
+#include "core/staging/staging.h"
 
 typedef struct {
     uint8_t name[HF_MAX_FAMILY_LENGTH];
@@ -16,15 +16,7 @@ typedef struct {
     hf_staging *staging;
     HF_ARRAY(family_stream) streams;
     size_t latest; /* the stream that was used last */
-} staging_region_writer;
-
-static hf_status open_region_writer(staging_region_writer **out, hf_staging *staging, hf_error *err)
-{
-    if (!(*out = calloc(1, sizeof **out)))
-        return hf_fail_memory(err);
-    (*out)->staging = staging;
-    return HF_OK;
-}
+} region_writer;
 
 static bool serves(const family_stream *stream, hf_bytes family)
 {
@@ -32,37 +24,34 @@ static bool serves(const family_stream *stream, hf_bytes family)
            hf_bytes_common(hf_bytes_at(stream->name, family.len), family) == family.len;
 }
 
-static hf_status find_stream(family_stream **out, staging_region_writer *region_writer,
-                             hf_bytes family, hf_error *err)
+static hf_status find_stream(family_stream **out, region_writer *self, hf_bytes family,
+                             hf_error *err)
 {
     /* Families usually come round in the same order, row after row. */
-    for (size_t tried = 0; tried < region_writer->streams.count; tried++) {
-        *out = &region_writer->streams.items[region_writer->latest];
+    for (size_t tried = 0; tried < self->streams.count; tried++) {
+        *out = &self->streams.items[self->latest];
         if (serves(*out, family))
             return HF_OK;
-        region_writer->latest = region_writer->latest + 1 < region_writer->streams.count
-                                    ? region_writer->latest + 1
-                                    : 0;
+        self->latest = self->latest + 1 < self->streams.count ? self->latest + 1 : 0;
     }
-    if (region_writer->streams.count == HF_MAX_STAGED_FAMILIES)
+    if (self->streams.count == HF_MAX_STAGED_FAMILIES)
         return hf_fail_fix(err, HF_ELIMIT, "check that the family is not a field that varies",
                            "the cells have more than %d families, such as '%s'",
                            HF_MAX_STAGED_FAMILIES, hf_show(family).text);
     family_stream stream = {.name_length = family.len};
-    HF_TRY(hf_staging_settings(&stream.settings, region_writer->staging, family, err));
+    HF_TRY(hf_staging_settings(&stream.settings, self->staging, family, err));
     hf_bytes_put(stream.name, family);
-    HF_TRY(HF_ARRAY_PUSH(&region_writer->streams, stream, err));
-    region_writer->latest = region_writer->streams.count - 1;
-    *out = &region_writer->streams.items[region_writer->latest];
+    HF_TRY(HF_ARRAY_PUSH(&self->streams, stream, err));
+    self->latest = self->streams.count - 1;
+    *out = &self->streams.items[self->latest];
     return HF_OK;
 }
 
 static hf_status begin_file(family_stream *stream, hf_staging *staging, const hf_key *first,
                             hf_error *err)
 {
-    hf_splits splits = {.keys = staging->plan.split_keys, .count = staging->plan.split_count};
-    stream->file = (hf_staged_file){.region = hf_splits_region_of(&splits, first->row)};
-    stream->stop = hf_splits_region_rows(&splits, stream->file.region).stop;
+    stream->file = (hf_staged_file){.region = hf_splits_region_of(&staging->splits, first->row)};
+    stream->stop = hf_splits_region_rows(&staging->splits, stream->file.region).stop;
     stream->cell_size = 0;
     hf_output *output;
     HF_TRY(hf_staging_begin_file(&output, &stream->file, staging, first, err));
@@ -121,59 +110,53 @@ static size_t take_run(family_stream *stream, const hf_cell *cells, size_t count
     return taken;
 }
 
-static hf_status append(staging_region_writer *region_writer, const hf_batch *batch, hf_error *err)
+static hf_status append(region_writer *self, const hf_batch *batch, hf_error *err)
 {
-    uint64_t max_size = region_writer->staging->plan.max_file_size;
+    uint64_t max_size = self->staging->options.max_file_size;
     hf_batch run = *batch;
     for (size_t left = batch->count; left > 0; left -= run.count, run.cells += run.count) {
         const hf_key *first = &run.cells[0].key;
         family_stream *stream;
-        HF_TRY(find_stream(&stream, region_writer, first->family, err));
+        HF_TRY(find_stream(&stream, self, first->family, err));
         if (stream->writer && ends_file(stream, first->row, max_size))
-            HF_TRY(end_file(stream, region_writer->staging, err));
+            HF_TRY(end_file(stream, self->staging, err));
         if (!stream->writer)
-            HF_TRY(begin_file(stream, region_writer->staging, first, err));
+            HF_TRY(begin_file(stream, self->staging, first, err));
         run.count = take_run(stream, run.cells, left, max_size);
         HF_TRY(hf_writer_append_batch(stream->writer, &run, err));
     }
     return HF_OK;
 }
 
-static hf_status append_to_region_writer(staging_region_writer *region_writer,
-                                         const hf_batch *batch, hf_error *err)
+static hf_status append_batch(region_writer *self, const hf_batch *batch, hf_error *err)
 {
-    hf_status status = append(region_writer, batch, err);
+    hf_status status = append(self, batch, err);
     if (hf_is_data_fault(status))
         hf_error_locate(err, batch->path, batch->offset);
     return status;
 }
 
-static hf_status finish_region_writer(staging_region_writer *region_writer, hf_error *err)
+static hf_status end_files(region_writer *self, hf_error *err)
 {
-    for (size_t i = 0; i < region_writer->streams.count; i++)
-        HF_TRY(end_file(&region_writer->streams.items[i], region_writer->staging, err));
+    for (size_t i = 0; i < self->streams.count; i++)
+        HF_TRY(end_file(&self->streams.items[i], self->staging, err));
     return HF_OK;
-}
-
-static void free_region_writer(staging_region_writer *region_writer)
-{
-    if (!region_writer)
-        return;
-    for (size_t i = 0; i < region_writer->streams.count; i++)
-        hf_writer_free(region_writer->streams.items[i].writer);
-    free(region_writer->streams.items);
-    free(region_writer);
 }
 
 hf_status hf_staging_drain(hf_staging *staging, hf_cursor *cursor, hf_error *err)
 {
-    staging_region_writer *region_writer;
+    HF_TRY(hf_staging_check_uncommitted(staging, err));
+    region_writer self = {.staging = staging};
     hf_batch batch;
-    hf_status status = open_region_writer(&region_writer, staging, err);
+    hf_status status = HF_OK;
     while (status == HF_OK && (status = hf_cursor_next_batch(&batch, cursor, err)) == HF_OK)
-        status = append_to_region_writer(region_writer, &batch, err);
+        status = append_batch(&self, &batch, err);
     if (status == HF_END)
-        status = finish_region_writer(region_writer, err);
-    free_region_writer(region_writer);
+        status = end_files(&self, err);
+    for (size_t i = 0; i < self.streams.count; i++)
+        hf_writer_free(self.streams.items[i].writer);
+    free(self.streams.items);
+    if (status < 0)
+        staging->has_failed = true;
     return status;
 }

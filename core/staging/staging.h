@@ -1,68 +1,59 @@
-/*
- * Writing a directory for a bulk load: DIR/family/HEX, cut so that no file spans two regions, with
- * sequence ids cleared. It appears whole, with _SUCCESS, or not at all.
- *
- *     hf_staging_create; for each thread or range of rows hf_staging_drain;
- *     hf_staging_commit; hf_staging_free
- */
+/* The inside of hf_staging. It writes DIR/FAMILY/HEX, cut so that no file spans two regions, with
+ * sequence ids cleared. The directory appears whole, with _SUCCESS, or not at all. */
 #ifndef HF_STAGING_STAGING_H
 #define HF_STAGING_STAGING_H
 
-#include "core/dataset/dataset.h"
-#include "core/hfile/write/writer.h"
+#include <pthread.h>
+
+#include "core/dataset/open/table.h"
+#include "core/sort/duplicates.h"
+#include "core/sort/sorter.h"
+#include "core/staging/settings.h"
 
 /* HBase's hbase.hregion.max.filesize. */
 #define HF_DEFAULT_MAX_FILE_SIZE ((uint64_t)10 << 30)
 /* Each costs a region writer an open file and a few blocks of memory. */
 #define HF_MAX_STAGED_FAMILIES 256
 
-typedef struct hf_staging hf_staging;
+/* Gives the settings of an input, for the table and the options to amend. On any thread. */
+typedef hf_status hf_settings_source(hf_write_settings *settings, hf_bytes family,
+                                     const void *state, hf_error *err);
 
-/* What it points to must outlive the staging. */
-typedef struct {
-    const hf_bytes *split_keys; /* ascending: the first row of each region but the first */
-    size_t split_count;
-    /* A file ends with the row in which its cells reach this size, uncompressed. 0: the default. */
-    uint64_t max_file_size;
-    /* Amends hf_write_defaults for a family, or refuses it. On any region writer's thread. May be
-     * NULL. */
-    hf_status (*settings_for)(hf_write_settings *settings, hf_bytes family, void *state,
-                              hf_error *err);
-    void *state;
-} hf_staging_plan;
+struct hf_staging {
+    hf_context *context;
+    hf_staging_options options;
+    hf_splits splits;
+    hf_settings_source *inherit; /* a caller may set these two before the first cell */
+    const void *inherit_state;
+    hf_output_directory *directory;
+    uint8_t seed[16]; /* for the files' names */
 
-/* Lays a family's codec, encoding, bloom filter, block size and encryption over the settings. */
-hf_status hf_write_settings_of_family(hf_write_settings *settings, const hf_family *family,
-                                      hf_error *err);
+    hf_sorter *sorter; /* of what was appended; NULL before that */
+    hf_buffer records; /* on their way there */
+    hf_duplicates duplicates;
 
-hf_status hf_staging_create(hf_staging **out, hf_context *context, const char *path,
-                            const hf_staging_plan *plan, hf_error *err);
+    atomic_bool has_failed;
+    bool is_committed;
+    hf_staging_summary summary;
 
-/*
- * Writes all that the cursor yields, which the caller keeps. Each call writes files of its own, so
- * threads should be given different regions or families. The cells of each family must come in key
- * order; families may be interleaved, as in key order, or follow one another. A family that cannot
- * name a directory that HBase's loader reads is HF_EDATA, "write.family". Other refusals are the
- * writer's.
- */
-hf_status hf_staging_drain(hf_staging *staging, hf_cursor *cursor, hf_error *err);
+    pthread_mutex_t lock; /* for what follows */
+    hf_arena arena;
+    HF_ARRAY(hf_staged_file) files;
+};
 
-typedef struct {
-    const char *family, *name;
-    size_t region; /* how many split keys are not after its rows */
-    hf_bytes first_row;
-    uint64_t cells, size;
-} hf_staged_file;
+/* A copy of the summary that outlives the staging. */
+hf_status hf_staging_summary_copy(hf_staging_summary *copy, const hf_staging_summary *summary,
+                                  hf_arena *arena, hf_error *err);
 
-typedef struct {
-    const hf_staged_file *files; /* by family, then first row; they last as long as the staging */
-    size_t file_count, family_count;
-    uint64_t cells, size;
-} hf_staging_summary;
+/* ---- For region_writer.c; safe from any thread ---- */
 
-/* Every region writer must have been finished or freed. */
-hf_status hf_staging_commit(hf_staging_summary *summary, hf_staging *staging, hf_error *err);
-/* Without a commit, removes what was written. Free the region writers first. */
-void hf_staging_free(hf_staging *staging);
+hf_status hf_staging_check_uncommitted(const hf_staging *staging, hf_error *err);
+/* A family that cannot name a directory that HBase's loader reads is HF_EDATA, "write.family". */
+hf_status hf_staging_settings(hf_write_settings *settings, const hf_staging *staging,
+                              hf_bytes family, hf_error *err);
+/* Opens the file that starts with this key, and sets its family, name and first row. */
+hf_status hf_staging_begin_file(hf_output **output, hf_staged_file *file, hf_staging *staging,
+                                const hf_key *first, hf_error *err);
+hf_status hf_staging_record_file(hf_staging *staging, const hf_staged_file *file, hf_error *err);
 
 #endif

@@ -1,6 +1,7 @@
 #include "core/view/inputs.h"
 
 #include "core/base/number.h"
+#include "core/dataset/open/open.h"
 
 static bool ranges_meet(hf_row_range a, hf_row_range b)
 {

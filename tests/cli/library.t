@@ -1,6 +1,6 @@
-The sample and the manual's example build against the public header alone.
+The sample and the manual's example build against the public headers alone.
 
-  $ mkdir -p include/hfsh; cp $ROOT/core/include/hfsh/hfsh.h include/hfsh
+  $ cp -r $ROOT/core/include .
   $ build() { $LINK -std=c11 -Wall -Wextra -Wpedantic -Werror -Iinclude -o $1 $2 $BUILD/libhfsh.a $LIBS; }
   $ build write-logs samples/write-logs.c
   $ sed -n '/^#include <stdio/,/^}/{s/\\e/\\/;p}' $ROOT/man/libhfsh.3 >rows.c; build rows rows.c
@@ -12,6 +12,7 @@ The sample and the manual's example build against the public header alone.
   $ ./rows logs | uniq -c | sed -n '$p;$='
         8 1700000000666-000019999
   20000
+  $ ./rows samples/table | diff - <(hfsh scan samples/table --format tsv | cut -f 1)
 
 Failures come back as text.
 
@@ -21,3 +22,11 @@ Failures come back as text.
   $ ./rows samples/splits.txt
   not an HFile: it looks like text
   [1]
+
+Each header stands alone, and hfsh.h has them all.
+
+  $ for header in $(cd include; ls hfsh/*); do
+  >   echo "#include <$header>" | $LINK -std=c11 -Wall -Wpedantic -Werror -Iinclude -fsyntax-only -xc - 2>&1 | grep error:
+  >   grep -q "<$header>" include/hfsh/hfsh.h || echo $header
+  > done
+  hfsh/hfsh.h

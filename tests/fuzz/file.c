@@ -69,9 +69,8 @@ static hf_status salvage(fuzz_case *each, const char *path)
 
 static hf_status verify(fuzz_case *each, const char *path)
 {
-    hf_verify_request request = {.paths = &path, .path_count = 1, .loader = hf_loader_defaults()};
     hf_report *report;
-    HF_TRY(hf_verify(&report, each->context, &request, &each->err));
+    HF_TRY(hf_verify(&report, each->context, &path, 1, NULL, &each->err));
     hf_report_free(report);
     return HF_OK;
 }

@@ -26,7 +26,8 @@ static hf_status print_schema(struct invocation *call, const hf_dataset *dataset
 static hf_status run_describe(struct invocation *call, hf_error *err)
 {
     hf_dataset *dataset;
-    HF_TRY(open_dataset(&dataset, call, 0, &(hf_dataset_options){.lenient = true}, err));
+    HF_TRY(
+        open_dataset(&dataset, call, 0, (hf_open_options){.no_wal = true, .lenient = true}, err));
     hf_status status = print_schema(call, dataset, err);
     hf_dataset_free(dataset);
     return status;

@@ -5,8 +5,6 @@
 #include "cli/options/query.h"
 #include "cli/options/select.h"
 #include "core/base/names.h"
-#include "core/ops/verify/verify.h"
-#include "core/time/timestamp.h"
 
 /* In the order of the bits HF_PART_*. */
 static const char *const ignorable[] = {"timestamps", "values", "tags", NULL};
@@ -37,43 +35,54 @@ static hf_status read_ignored(unsigned *ignored, struct invocation *call, hf_err
     return HF_OK;
 }
 
-static hf_status read_comparison(hf_comparison *comparison, struct invocation *call, hf_error *err)
+static hf_status read_diff_options(hf_diff_options *options, uint64_t *limit,
+                                   struct invocation *call, hf_error *err)
 {
-    HF_TRY(read_ignored(&comparison->ignored, call, err));
-    HF_TRY(read_query(&comparison->query, &comparison->limit, call, err));
-    if (!option_given(call, "visible")) {
-        comparison->query.mode = HF_READ_STORED;
-        if (option_typed(call, "versions") || option_typed(call, "now"))
-            return hf_fail_fix(err, HF_EUSAGE, "add --visible",
-                               "--versions and --now do not apply to stored cells");
-    }
+    unsigned ignored = 0;
+    hf_scan_options scan;
+    HF_TRY(read_ignored(&ignored, call, err));
+    HF_TRY(read_scan_options(&scan, limit, call, err));
+    *options = (hf_diff_options){.size = sizeof *options,
+                                 .selection = scan.selection,
+                                 .ignored = ignored,
+                                 .visible = option_given(call, "visible"),
+                                 .versions = scan.versions,
+                                 .has_now = true,
+                                 .now_ms = scan.now_ms};
+    if (!options->visible && (option_typed(call, "versions") || option_typed(call, "now")))
+        return hf_fail_fix(err, HF_EUSAGE, "add --visible",
+                           "--versions and --now do not apply to stored cells");
     if (option_given(call, "summary"))
-        comparison->limit = 0;
+        *limit = 0;
     return HF_OK;
 }
 
 /* With only the shell's open path, A is that path without the pending edits, and B with them. */
 static hf_status open_sides(hf_dataset **a, hf_dataset **b, struct invocation *call,
-                            const hf_query *query, hf_error *err)
+                            const hf_selection *selection, hf_error *err)
 {
-    hf_dataset_options how = {.rows = query->selection.rows,
-                              .logs = {HF_LOGS_IF_ANY, .selection = &query->selection}};
+    hf_open_options how = {.rows = selection->rows, .selection = selection};
     if (call->arg_count == 1)
-        HF_TRY(open_dataset_path(a, call, call->args[0], &how, err));
+        HF_TRY(open_dataset_path(a, call, call->args[0], how, err));
     else
-        HF_TRY(open_dataset(a, call, 0, &how, err));
-    return open_dataset(b, call, call->arg_count - 1, &how, err);
+        HF_TRY(open_dataset(a, call, 0, how, err));
+    return open_dataset(b, call, call->arg_count - 1, how, err);
 }
 
-static hf_status compare_sides(hf_comparison *comparison, struct diff_report *report, hf_error *err)
+static hf_status compare_sides(hf_diff *comparison, uint64_t limit, struct diff_report *report,
+                               hf_error *err)
 {
     struct invocation *call = report->call;
     progress_show(call);
     const hf_diff_side *sides = comparison->sides;
     report->style.raw_keys =
         sides[0].dataset->order == HF_ORDER_RAW && sides[1].dataset->order == HF_ORDER_RAW;
-    hf_diff_totals totals;
-    hf_status status = hf_compare(&totals, comparison, err);
+    comparison->limit = limit;
+    comparison->format = format_change;
+    comparison->emit = emit_changes;
+    comparison->state = report;
+    hf_diff_counts counts = {.size = sizeof counts};
+    hf_status status = hf_diff_run(&counts, comparison, NULL, NULL, err);
     progress_hide(call);
     if (status == HF_EORDER && comparison->query.mode != HF_READ_STORED)
         hf_error_advise(err, "what HBase would show of it is not defined: repair it, or compare "
@@ -84,24 +93,27 @@ static hf_status compare_sides(hf_comparison *comparison, struct diff_report *re
             warn(call, "%s: %s; its cells were compared in sorted order", sides[i].disorder.path,
                  sides[i].disorder.message);
     }
-    call->exit_code = hf_diff_count(&totals) > 0;
-    return finish_diff_report(report, &totals, err);
+    call->exit_code = counts.added + counts.removed + counts.changed > 0;
+    return finish_diff_report(report, &comparison->totals, err);
 }
 
 static hf_status diff_cells(struct diff_report *report, hf_error *err)
 {
     struct invocation *call = report->call;
-    hf_comparison comparison = {.format = format_change, .emit = emit_changes, .state = report};
-    HF_TRY(read_comparison(&comparison, call, err));
+    hf_diff_options options;
+    uint64_t limit;
+    HF_TRY(read_diff_options(&options, &limit, call, err));
     HF_TRY(read_cell_style(&report->style, call, HF_FORMAT_TSV, err));
     if (report->json)
         report->style.format = HF_FORMAT_JSONL;
     hf_dataset *a = NULL, *b = NULL;
-    hf_status status = open_sides(&a, &b, call, &comparison.query, err);
-    comparison.sides[0].dataset = a;
-    comparison.sides[1].dataset = b;
+    hf_diff *comparison = NULL;
+    hf_status status = open_sides(&a, &b, call, &options.selection, err);
     if (status == HF_OK)
-        status = compare_sides(&comparison, report, err);
+        status = hf_diff_create(&comparison, a, b, &options, err);
+    if (status == HF_OK)
+        status = compare_sides(comparison, limit, report, err);
+    hf_diff_free(comparison);
     hf_dataset_free(a);
     hf_dataset_free(b);
     return status;
@@ -114,16 +126,13 @@ static hf_status diff_metadata(const struct diff_report *report, hf_error *err)
         strcmp(call->args[1], "-") == 0)
         return hf_fail_fix(err, HF_EUSAGE, "save standard input or pending edits to a file first",
                            "--meta needs two paths");
-    hf_verify_request request = {
-        .path_count = 1, .loader = hf_loader_defaults(), .now = hf_time_now(HF_TIME_MS)};
+    hf_verify_options options = {.size = sizeof options, .no_wal = true};
     hf_report *reports[2] = {0};
     hf_contrasts contrasts = {0};
     hf_status status = HF_OK;
     progress_show(call);
-    for (size_t side = 0; status == HF_OK && side < 2; side++) {
-        request.paths = &call->args[side];
-        status = hf_verify(&reports[side], call->context, &request, err);
-    }
+    for (size_t side = 0; status == HF_OK && side < 2; side++)
+        status = hf_verify(&reports[side], call->context, &call->args[side], 1, &options, err);
     if (status == HF_OK)
         status = hf_contrast_reports(&contrasts, call->context,
                                      (const hf_report *[]){reports[0], reports[1]}, err);

@@ -16,7 +16,7 @@ struct diff_report {
     bool started;
 };
 
-/* An hf_comparison's `format` and `emit`, whose state is a diff_report. */
+/* An hf_diff's `format` and `emit`, whose state is a diff_report. */
 hf_status format_change(hf_buffer *out, const hf_change *change, const void *state, hf_error *err);
 hf_status emit_changes(hf_bytes text, void *state, hf_error *err);
 hf_status finish_diff_report(struct diff_report *report, const hf_diff_totals *totals,

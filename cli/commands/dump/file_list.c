@@ -3,11 +3,11 @@
 #include "cli/output/output.h"
 #include "core/view/dump_order.h"
 
-static hf_dataset_options how_to_open(const struct file_list *files)
+static const hf_open_options files_alone = {.no_wal = true};
+
+static unsigned listing_for(const struct file_list *files)
 {
-    return (hf_dataset_options){.detail = HF_DETAIL_PATHS,
-                                .ranks_directories = files->printed != NULL,
-                                .searches_old_roots = true};
+    return HF_LIST_PATHS | HF_LIST_OLD_ROOTS | (files->printed ? HF_LIST_RANKS : 0);
 }
 
 static hf_status add_file(struct file_list *files, const hf_store_file *file, hf_arena *arena,
@@ -26,7 +26,6 @@ static hf_status add_file(struct file_list *files, const hf_store_file *file, hf
 static hf_status add_dataset(struct file_list *files, struct invocation *call, hf_dataset *dataset,
                              hf_error *err)
 {
-    hf_dataset_options paths_only = how_to_open(files);
     const hf_store_file **ordered;
     hf_status status = hf_order_for_dump(&ordered, dataset, files->printed, &call->arena, err);
     for (size_t i = 0; status == HF_OK && i < dataset->files.count; i++)
@@ -36,7 +35,8 @@ static hf_status add_dataset(struct file_list *files, struct invocation *call, h
         hf_dataset *table;
         if (member->is_snapshot)
             continue;
-        status = open_dataset_path(&table, call, member->path, &paths_only, err);
+        status =
+            list_dataset_path(&table, call, member->path, files_alone, listing_for(files), err);
         status = status == HF_OK ? add_dataset(files, call, table, err)
                                  : report_and_go_on(call, status, err);
     }
@@ -46,10 +46,9 @@ static hf_status add_dataset(struct file_list *files, struct invocation *call, h
 
 hf_status list_files(struct file_list *files, struct invocation *call, hf_error *err)
 {
-    hf_dataset_options paths_only = how_to_open(files);
     for (size_t i = 0; i < call->arg_count; i++) {
         hf_dataset *dataset;
-        hf_status status = open_dataset(&dataset, call, i, &paths_only, err);
+        hf_status status = list_dataset(&dataset, call, i, files_alone, listing_for(files), err);
         if (status == HF_OK && dataset->files.count == 0 && dataset->members.count == 0)
             warn(call, "%s holds no HFile", dataset->path);
         if (status == HF_OK)

@@ -1,5 +1,5 @@
+#include "cli/commands/scan/answer.h"
 #include "cli/options/options.h"
-#include "cli/options/query.h"
 
 const struct command get_command = {
     .name = "get",

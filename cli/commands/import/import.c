@@ -49,13 +49,12 @@ static hf_status open_present(struct import_job *job, struct invocation *call, h
     hf_entry entry;
     if (!strchr(path, '/') && hf_hbase_conf_directory(&call->arena) &&
         hf_stat(&entry, call->context, path, &call->arena, err) == HF_ENOTFOUND)
-        HF_TRY(find_table(&path, call, path, err));
+        HF_TRY(hf_find_table(&path, NULL, call->context, path, &call->arena, err));
     /* A step that only parses lines needs the table's schema and regions alone. */
     bool maps = option_choice(call, "shuffle", STEP_ALL) == STEP_MAP;
-    hf_dataset_options how = {.detail = maps ? HF_DETAIL_REGIONS : HF_DETAIL_FULL,
-                              .logs.mode = HF_LOGS_IF_ANY};
-    HF_TRY(open_dataset_path(&job->present, call, path, &how, err));
-    struct table_context *table = &job->to.table;
+    HF_TRY(
+        open_dataset_path(&job->present, call, path, (hf_open_options){.regions_only = maps}, err));
+    hf_table *table = &job->to.table;
     if (!table->schema)
         table->schema = job->present->schema;
     if (!table->splits && !job->import.target.regions)
@@ -68,7 +67,7 @@ static hf_status open_present(struct import_job *job, struct invocation *call, h
 static hf_status use_importtsv_table(struct import_job *job, struct invocation *call,
                                      const char *name, hf_error *err)
 {
-    struct table_context *table = &job->to.table;
+    hf_table *table = &job->to.table;
     if (job->table && strcmp(job->table, name) != 0)
         return hf_fail(err, HF_EUSAGE, "%s is no file, and --table names another table", name);
     job->table = name;
@@ -76,8 +75,6 @@ static hf_status use_importtsv_table(struct import_job *job, struct invocation *
         return HF_OK;
     bool has_cluster = hf_hbase_conf_directory(&call->arena);
     hf_status status = has_cluster ? look_up_table(table, call, name, err) : HF_ENOTFOUND;
-    if (status == HF_OK && !option_given(call, "max-file-size"))
-        job->to.max_file_size = table->schema ? table->schema->max_file_size : 0;
     if (status != HF_ENOTFOUND)
         return status;
     warn(call, "%s is taken for the table; %s, so it gives no regions or settings", name,
@@ -123,7 +120,7 @@ static hf_status read_target(struct import_job *job, struct invocation *call,
     if (option_given(call, "combine-with"))
         HF_TRY(open_present(job, call, err));
 
-    const struct table_context *table = &job->to.table;
+    const hf_table *table = &job->to.table;
     if (table->absent && !table->schema)
         warn(call, "%s describes no table, so the files get the default settings",
              option_text(call, "schema"));
@@ -132,7 +129,7 @@ static hf_status read_target(struct import_job *job, struct invocation *call,
     if (table->splits)
         target->splits = *table->splits;
     target->path = writes ? path : NULL;
-    target->staging = destination_plan(&job->to);
+    target->staging = job->to.options;
     job->import.options.naming.schema = table->schema;
     return read_kept_cells(job, call, err);
 }
@@ -155,7 +152,7 @@ static hf_status run_job(struct import_job *job, struct invocation *call, hf_err
 
 static hf_status run_import(struct invocation *call, hf_error *err)
 {
-    struct import_job job = {.import = {.context = call->context}};
+    struct import_job job = {.import = {.context = call->context}, .call = call};
     hf_status status = run_job(&job, call, err);
     hf_import_release(&job.import);
     hf_dataset_free(job.present);

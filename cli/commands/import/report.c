@@ -68,12 +68,12 @@ static void append_split_key(hf_buffer *out, hf_bytes key)
 }
 
 /* The settings are the files' own, since the first compaction would otherwise undo them. */
-static void append_family(hf_buffer *out, hf_bytes name, const hf_import_target *target)
+static void append_family(hf_buffer *out, hf_bytes name, const hf_import *import)
 {
-    const hf_staging_plan *plan = &target->staging;
+    const hf_import_target *target = &import->target;
     hf_write_settings usual = hf_write_defaults(), own = usual;
     hf_error checked_before;
-    plan->settings_for(&own, name, plan->state, &checked_before);
+    hf_settings_for_family(&own, name, &target->staging, import->context, &checked_before);
     hf_buffer_append_text(out, ", {NAME => ");
     append_ruby_string(out, name);
     if (target->versions > 1)
@@ -103,7 +103,7 @@ static const char *create_statement(const hf_import *import, struct invocation *
     hf_buffer_append_text(&text, "create ");
     append_ruby_string(&text, hf_bytes_of(table ? table : UNNAMED_TABLE));
     for (size_t i = 0; i < columns->family_count; i++)
-        append_family(&text, columns->families[i], &import->target);
+        append_family(&text, columns->families[i], import);
     for (size_t i = 0; i < splits->count; i++) {
         hf_buffer_append_text(&text, i == 0 ? ", SPLITS => [" : ", ");
         append_split_key(&text, splits->keys[i]);
@@ -118,7 +118,7 @@ json_t *json_tally(const hf_import_counts *tally)
                      (json_int_t)tally->bad_lines, "short_lines", (json_int_t)tally->short_lines);
 }
 
-json_t *json_import_plan(const hf_import *import, const struct destination *to, const char *table)
+json_t *json_import_plan(struct invocation *call, const hf_import *import, const char *table)
 {
     const hf_splits *splits = &import->target.splits;
     json_t *keys = json_array();
@@ -130,22 +130,20 @@ json_t *json_import_plan(const hf_import *import, const struct destination *to, 
     }
     return json_pack("{s:o, s:o, s:s?}", "ts", json_exact(import->options.naming.timestamp),
                      "splits", keys, "create",
-                     import->target.regions ? create_statement(import, to->call, table) : NULL);
+                     import->target.regions ? create_statement(import, call, table) : NULL);
 }
 
-static hf_status print_as_json(const hf_import *import, const struct destination *to,
-                               const char *table, hf_error *err)
+static hf_status print_as_json(struct invocation *call, const hf_import *import,
+                               const hf_destination *to, const char *table, hf_error *err)
 {
-    const hf_staging_summary *summary = &import->written;
-    struct written written = {summary->files, summary->file_count, summary->cells, summary->size};
-    json_t *document = json_written(to, &written);
+    json_t *document = json_written(call, to, &import->written);
     json_t *folds = json_pack("{s:I, s:I, s:I}", "duplicates", (json_int_t)import->duplicates,
                               "combined", (json_int_t)import->combined.folded, "combined_with",
                               (json_int_t)import->combined.present);
     if ((json_object_update_new(document, json_tally(&import->tally)) |
          json_object_update_new(document, folds) |
-         json_object_update_new(document, json_import_plan(import, to, table))) == 0)
-        return print_json(to->call, document, err);
+         json_object_update_new(document, json_import_plan(call, import, table))) == 0)
+        return print_json(call, document, err);
     json_decref(document);
     return hf_fail_memory(err);
 }
@@ -187,10 +185,9 @@ static void print_counts(const hf_import *import, struct invocation *call)
               safe_text(call, import->target.path), hf_show_size(written->size).text);
 }
 
-hf_status print_import_report(const hf_import *import, const struct destination *to,
-                              const char *table, hf_error *err)
+hf_status print_import_report(struct invocation *call, const hf_import *import,
+                              const hf_destination *to, const char *table, hf_error *err)
 {
-    struct invocation *call = to->call;
     const hf_import_target *target = &import->target;
     bool is_step = option_given(call, "shuffle"), is_empty = import->written.cells == 0;
     progress_hide(call);
@@ -201,7 +198,7 @@ hf_status print_import_report(const hf_import *import, const struct destination 
         warn(call, "there are rows for only %s",
              hf_show_amount(target->splits.count + 1, "region").text);
     if (option_given(call, "json"))
-        return print_as_json(import, to, table, err);
+        return print_as_json(call, import, to, table, err);
 
     if (!call->quiet)
         print_counts(import, call);

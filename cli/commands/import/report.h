@@ -7,13 +7,13 @@
 
 void warn_of_lines(struct invocation *call, const hf_import *import);
 /* `table` is its name, or NULL. */
-hf_status print_import_report(const hf_import *import, const struct destination *to,
-                              const char *table, hf_error *err);
+hf_status print_import_report(struct invocation *call, const hf_import *import,
+                              const hf_destination *to, const char *table, hf_error *err);
 
 /* {"lines", "bad_lines", "short_lines"} */
 json_t *json_tally(const hf_import_counts *tally);
 /* {"ts", "splits", "create"}: what the import has settled. The last is null unless it chose them.
  */
-json_t *json_import_plan(const hf_import *import, const struct destination *to, const char *table);
+json_t *json_import_plan(struct invocation *call, const hf_import *import, const char *table);
 
 #endif

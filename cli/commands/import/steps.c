@@ -66,7 +66,7 @@ static hf_status read_part(uint64_t *part, uint64_t *parts, const char *text, hf
 
 hf_status read_import_step(struct import_job *job, hf_error *err)
 {
-    struct invocation *call = job->to.call;
+    struct invocation *call = job->call;
     hf_import_options *options = &job->import.options;
     hf_import_target *target = &job->import.target;
     job->step = (enum import_step)option_choice(call, "shuffle", STEP_ALL);
@@ -112,7 +112,7 @@ static hf_status check_rejects(struct invocation *call, hf_error *err)
 
 static hf_status print_plan(struct import_job *job, hf_error *err)
 {
-    struct invocation *call = job->to.call;
+    struct invocation *call = job->call;
     hf_import *import = &job->import;
     const char *output = import->target.path, *work = NULL;
     HF_TRY(check_rejects(call, err));
@@ -120,7 +120,7 @@ static hf_status print_plan(struct import_job *job, hf_error *err)
         HF_TRY(hf_import_read(import, false, err));
     if (output)
         HF_TRY(hf_work_directory_create(&work, call->context, output, &call->arena, err));
-    json_t *plan = json_import_plan(import, &job->to, job->table);
+    json_t *plan = json_import_plan(call, import, job->table);
     json_t *more =
         json_pack("{s:o, s:o, s:I, s:I}", "output", output ? json_text(output) : json_null(),
                   "work", work ? json_text(work) : json_null(), "size",
@@ -154,7 +154,7 @@ static hf_status print_tally_frame(struct invocation *call, const hf_import_coun
 
 hf_status run_import_step(struct import_job *job, hf_error *err)
 {
-    struct invocation *call = job->to.call;
+    struct invocation *call = job->call;
     hf_import *import = &job->import;
     if (job->step == STEP_PLAN)
         return print_plan(job, err);
@@ -166,5 +166,5 @@ hf_status run_import_step(struct import_job *job, hf_error *err)
     HF_TRY(job->step == STEP_REDUCE ? hf_import_gather(import, "-", job->region, err)
                                     : hf_import_read(import, true, err));
     HF_TRY(hf_import_write(import, err));
-    return print_import_report(import, &job->to, job->table, err);
+    return print_import_report(call, import, &job->to, job->table, err);
 }

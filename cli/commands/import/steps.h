@@ -19,7 +19,8 @@ extern const struct option_spec step_options[];
 
 struct import_job {
     hf_import import;
-    struct destination to;
+    struct invocation *call;
+    hf_destination to;
     const char *table; /* its name, or NULL */
     hf_dataset *present;
     enum import_step step;

@@ -13,13 +13,9 @@
 struct facts {
     const hf_reader *reader;
     bool has_indexes, has_file_info, has_blooms;
-    const char *compression, *checksum;
-    uint32_t bytes_per_checksum;
-    const hf_key *first_key, *last_key, *mid_key;
-    const hf_time_range *times;
-
+    hf_metadata metadata;
+    const hf_key *mid_key;
     hf_key mid_key_storage;
-    hf_time_range times_storage;
 };
 
 struct trailer_field {
@@ -47,12 +43,6 @@ static void list_trailer(struct trailer_field *fields, const hf_trailer *trailer
     memcpy(fields, all, sizeof all);
 }
 
-/* What is damaged is left out here; `verify` says why. */
-static hf_status unless_damaged(hf_status status)
-{
-    return hf_is_data_fault(status) ? HF_OK : status;
-}
-
 static hf_status gather(struct facts *facts, struct invocation *call, const hf_pieces *pieces,
                         hf_error *err)
 {
@@ -61,32 +51,14 @@ static hf_status gather(struct facts *facts, struct invocation *call, const hf_p
                             .has_indexes = pieces->loaded > HF_LOAD_INDEXES,
                             .has_file_info = pieces->loaded > HF_LOAD_FILE_INFO,
                             .has_blooms = pieces->loaded > HF_LOAD_BLOOMS,
-                            .first_key = reader->has_first_key ? &reader->first_key : NULL,
-                            .last_key = reader->has_last_key ? &reader->last_key : NULL};
-    hf_compression named;
-    if (hf_compression_from_ordinal(&named, reader->trailer.codec, err) == HF_OK)
-        facts->compression = reader->format.compression == HF_COMPRESSION_ZSTD_FRAMED
-                                 ? hf_compression_names[HF_COMPRESSION_ZSTD_FRAMED]
-                                 : hf_compression_name(reader->format.compression);
-    if (reader->trailer.cell_count > 0 &&
-        hf_file_info_get_time_range(&facts->times_storage, &reader->info, HF_INFO_TIME_RANGE))
-        facts->times = &facts->times_storage;
-
-    hf_walk walk = hf_reader_walk(reader, reader->trailer.load_on_open_offset);
-    hf_block root = {0};
-    hf_status status = reader->trailer.version.major == 1 ? HF_OK : hf_walk_next(&root, &walk, err);
-    hf_walk_release(&walk);
-    HF_TRY(unless_damaged(status));
-    if (status == HF_OK) {
-        bool checked = root.checksum_type != HF_CHECKSUM_NONE;
-        facts->checksum = checked ? hf_checksum_name(root.checksum_type) : "NONE";
-        facts->bytes_per_checksum = checked ? root.bytes_per_checksum : 0;
-    }
+                            .metadata.size = sizeof facts->metadata};
+    HF_TRY(hf_reader_metadata(&facts->metadata, reader, err));
     if (!facts->has_file_info)
         return HF_OK;
-    status = hf_reader_mid_key(&facts->mid_key_storage, reader, &call->arena, err);
+    hf_status status = hf_reader_mid_key(&facts->mid_key_storage, reader, &call->arena, err);
     facts->mid_key = status == HF_OK ? &facts->mid_key_storage : NULL;
-    return unless_damaged(status);
+    /* What is damaged is left out here; `verify` says why. */
+    return hf_is_data_fault(status) ? HF_OK : status;
 }
 
 const char *key_text(struct invocation *call, const hf_key *key, hf_order order)
@@ -134,21 +106,23 @@ static void add_contents(struct text_table *table, const struct facts *facts)
     const struct {
         const char *label;
         const hf_key *key;
-    } keys[] = {{"First key", facts->first_key},
+    } keys[] = {{"First key", facts->metadata.first_key},
                 {"Mid-key", facts->mid_key},
-                {"Last key", facts->last_key}};
+                {"Last key", facts->metadata.last_key}};
     add_line(table, "Cells", "%s", hf_show_count(reader->trailer.cell_count).text);
     for (size_t i = 0; i < HF_COUNT(keys); i++) {
         if (keys[i].key)
             add_line(table, keys[i].label, "%s", key_text(table->call, keys[i].key, reader->order));
     }
-    if (facts->times) {
-        add_line(table, "Least timestamp", "%s", hf_show_timestamp(facts->times->min).text);
-        add_line(table, "Greatest timestamp", "%s", hf_show_timestamp(facts->times->max).text);
+    if (facts->metadata.has_timestamps) {
+        add_line(table, "Least timestamp", "%s",
+                 hf_show_timestamp(facts->metadata.min_timestamp).text);
+        add_line(table, "Greatest timestamp", "%s",
+                 hf_show_timestamp(facts->metadata.max_timestamp).text);
     }
-    int64_t created;
-    if (hf_file_info_get_i64(&created, &reader->info, HF_INFO_CREATE_TIME) && created > 0)
-        add_line(table, "Created", "%s UTC", hf_show_date(created, HF_TIME_MS).text);
+    if (facts->metadata.created_ms > 0)
+        add_line(table, "Created", "%s UTC",
+                 hf_show_date(facts->metadata.created_ms, HF_TIME_MS).text);
 }
 
 static void add_bloom(struct text_table *table, const char *label, const hf_bloom *bloom)
@@ -167,21 +141,21 @@ static void add_settings(struct text_table *table, const struct facts *facts)
 {
     const hf_reader *reader = facts->reader;
     const hf_cell_layout *layout = &reader->layout;
-    if (facts->compression)
-        add_line(table, "Compression", "%s", facts->compression);
+    if (facts->metadata.compression)
+        add_line(table, "Compression", "%s", facts->metadata.compression);
     if (facts->has_file_info) {
-        add_line(table, "Encoding", "%s", hf_encoding_name(layout->encoding));
+        add_line(table, "Encoding", "%s", facts->metadata.encoding);
         add_line(table, "Tags", "%s",
                  !layout->tags ? "no" : (layout->compressed_tags ? "compressed" : "yes"));
         add_line(table, "Sequence ids", "%s",
                  !layout->seqids ? "no" : (layout->skip_seqids ? "all 0" : "yes"));
     }
-    if (facts->bytes_per_checksum > 0)
-        add_line(table, "Checksums", "%s for every %s", facts->checksum,
-                 hf_show_size(facts->bytes_per_checksum).text);
-    else if (facts->checksum)
-        add_line(table, "Checksums", "%s", facts->checksum);
-    add_line(table, "Encrypted", "%s", reader->format.encrypted ? "yes" : "no");
+    if (facts->metadata.bytes_per_checksum > 0)
+        add_line(table, "Checksums", "%s for every %s", facts->metadata.checksum,
+                 hf_show_size(facts->metadata.bytes_per_checksum).text);
+    else if (facts->metadata.checksum)
+        add_line(table, "Checksums", "%s", facts->metadata.checksum);
+    add_line(table, "Encrypted", "%s", facts->metadata.encrypted ? "yes" : "no");
     add_line(table, "Comparator", "%s (%s order)", safe_bytes(table->call, reader->comparator),
              hf_order_name(reader->order));
     add_line(table, "Index", "%s", hf_show_amount(reader->trailer.index_levels, "level").text);
@@ -278,23 +252,25 @@ hf_status file_report_json(json_t **out, struct invocation *call, const hf_piece
         "{so so sI sI ss? ss? sI sb so ss}", "path", json_text(reader->path), "version",
         json_sprintf("%" PRIu32 ".%" PRIu32, trailer->version.major, trailer->version.minor),
         "size", (json_int_t)reader->size, "cells", (json_int_t)trailer->cell_count, "compression",
-        facts.compression, "checksum", facts.checksum, "bytes_per_checksum",
-        (json_int_t)facts.bytes_per_checksum, "encrypted", reader->format.encrypted, "comparator",
-        json_bytes(reader->comparator), "order", hf_order_name(reader->order));
+        facts.metadata.compression, "checksum", facts.metadata.checksum, "bytes_per_checksum",
+        (json_int_t)facts.metadata.bytes_per_checksum, "encrypted", facts.metadata.encrypted,
+        "comparator", json_bytes(reader->comparator), "order", hf_order_name(reader->order));
     json_put(&object, "trailer", trailer_json(trailer));
     if (facts.has_indexes)
         json_put(&object, "meta_blocks", meta_blocks_json(&reader->meta_index));
     if (facts.has_file_info) {
-        json_put(&object, "encoding", json_string(hf_encoding_name(reader->layout.encoding)));
-        json_put(&object, "tags", json_boolean(reader->layout.tags));
-        json_put(&object, "sequence_ids", json_boolean(reader->layout.seqids));
-        json_put(&object, "first_key", key_json(facts.first_key, reader->order));
+        json_put(&object, "encoding", json_string(facts.metadata.encoding));
+        json_put(&object, "tags", json_boolean(facts.metadata.has_tags));
+        json_put(&object, "sequence_ids", json_boolean(facts.metadata.has_seqids));
+        json_put(&object, "first_key", key_json(facts.metadata.first_key, reader->order));
         json_put(&object, "mid_key", key_json(facts.mid_key, reader->order));
-        json_put(&object, "last_key", key_json(facts.last_key, reader->order));
+        json_put(&object, "last_key", key_json(facts.metadata.last_key, reader->order));
         json_put(&object, "min_timestamp",
-                 facts.times ? json_exact(facts.times->min) : json_null());
+                 facts.metadata.has_timestamps ? json_exact(facts.metadata.min_timestamp)
+                                               : json_null());
         json_put(&object, "max_timestamp",
-                 facts.times ? json_exact(facts.times->max) : json_null());
+                 facts.metadata.has_timestamps ? json_exact(facts.metadata.max_timestamp)
+                                               : json_null());
         json_put(&object, "file_info", file_info_json(call, reader));
     }
     if (facts.has_blooms) {

@@ -29,7 +29,7 @@ static hf_status add_json(struct reports *reports, json_t *object, hf_error *err
                                 : print_json(reports->call, object, err);
 }
 
-static hf_status describe_survey(struct reports *reports, const hf_pieces *pieces, hf_error *err)
+static hf_status describe_opened(struct reports *reports, const hf_pieces *pieces, hf_error *err)
 {
     if (!reports->as_json) {
         part_from_previous(reports);
@@ -47,7 +47,7 @@ static hf_status describe_file(struct reports *reports, const char *path, hf_err
     hf_pieces pieces;
     hf_status status = hf_pieces_open(&pieces, call->context, path, err);
     if (status == HF_OK && pieces.reader)
-        status = describe_survey(reports, &pieces, err);
+        status = describe_opened(reports, &pieces, err);
     if (status == HF_OK && pieces.fault.status < 0)
         report_failure(call, &pieces.fault);
     hf_pieces_release(&pieces);
@@ -95,10 +95,10 @@ static hf_status describe_dataset(struct reports *reports, const hf_dataset *dat
 static hf_status describe_argument(struct reports *reports, size_t index, hf_error *err)
 {
     struct invocation *call = reports->call;
-    hf_detail detail = option_given(call, "summary") ? HF_DETAIL_FULL : HF_DETAIL_PATHS;
-    hf_dataset_options how = {.detail = detail, .lenient = true};
+    hf_open_options how = {.no_wal = true, .lenient = true};
+    unsigned listing = option_given(call, "summary") ? 0 : HF_LIST_PATHS;
     hf_dataset *dataset;
-    hf_status status = open_dataset(&dataset, call, index, &how, err);
+    hf_status status = list_dataset(&dataset, call, index, how, listing, err);
     if (status < 0)
         return report_and_go_on(call, status, err);
     status = describe_dataset(reports, dataset, err);

@@ -4,6 +4,7 @@
 #include "cli/output/output.h"
 #include "cli/shell/state/state.h"
 #include "core/base/text.h"
+#include "core/dataset/open/open.h"
 
 #define DEFAULT_PREFIX "default:"
 #define LONGEST_PATTERN 1000
@@ -31,7 +32,7 @@ static hf_status gather_names(name_list *names, struct invocation *call, hf_erro
         return HF_OK;
     hf_dataset *root;
     hf_dataset_options how = {.layout = HF_LAYOUT_ROOT};
-    HF_TRY(hf_dataset_open(&root, call->context, shell->root, &how, err));
+    HF_TRY(hf_dataset_build(&root, call->context, shell->root, &how, err));
     hf_status status = HF_OK;
     for (size_t i = 0; status == HF_OK && i < root->members.count; i++)
         if (!root->members.items[i].is_snapshot)

@@ -124,8 +124,7 @@ static bool same_splits(const hf_splits *a, const hf_splits *b)
     return a->count == b->count;
 }
 
-static hf_status look_up_target(struct table_context *table, const struct load_run *run,
-                                hf_error *err)
+static hf_status look_up_target(hf_table *table, const struct load_run *run, hf_error *err)
 {
     struct invocation *call = run->call;
     bool is_described = table->schema && table->splits;
@@ -148,8 +147,8 @@ static hf_status look_up_target(struct table_context *table, const struct load_r
 static hf_status find_target(hf_verify_request *request, const struct load_run *run, hf_error *err)
 {
     struct invocation *call = run->call;
-    struct table_context table;
-    HF_TRY(read_table_context(&table, call, err));
+    hf_table table;
+    HF_TRY(read_table(&table, call, err));
     if (!table.path && !table.absent && !option_given(call, "table")) {
         HF_TRY(look_up_target(&table, run, err));
         if (!request->schema || !request->splits || table.path)
@@ -211,12 +210,12 @@ static hf_status verify_directory(struct load_run *run, hf_verify_request *reque
     request->loader.reads_in_place = true;
     request->counts_changes = true;
     progress_show(call);
-    hf_status status = hf_verify(&run->report, call->context, request, err);
+    hf_status status = hf_verify_run(&run->report, call->context, request, err);
     if (status == HF_EIO && !err->id && request->table_path && !option_given(call, "table-dir") &&
         hf_starts_with(err->path, request->table_path)) {
         note(call, "going on without the table's files: %s: %s", err->path, err->message);
         request->table_path = NULL;
-        status = hf_verify(&run->report, call->context, request, err);
+        status = hf_verify_run(&run->report, call->context, request, err);
     }
     HF_TRY(status);
     progress_hide(call);

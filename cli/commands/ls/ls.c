@@ -105,7 +105,7 @@ static hf_status list_children(struct text_table *table, const hf_dataset *datas
     return HF_OK;
 }
 
-static hf_status list_dataset(struct text_table *table, const hf_dataset *dataset, hf_error *err)
+static hf_status add_dataset(struct text_table *table, const hf_dataset *dataset, hf_error *err)
 {
     if (dataset->layout != HF_LAYOUT_ROOT && dataset->layout != HF_LAYOUT_SNAPSHOT &&
         hf_node_is_directory(dataset->top))
@@ -145,12 +145,12 @@ static hf_status run_ls(struct invocation *call, hf_error *err)
         HF_TRY(resolve_shell_path(&path, call, call->args[0], err));
     hf_dataset *dataset = NULL;
     if (path)
-        HF_TRY(
-            open_dataset_path(&dataset, call, path, &(hf_dataset_options){.lenient = true}, err));
+        HF_TRY(open_dataset_path(&dataset, call, path,
+                                 (hf_open_options){.no_wal = true, .lenient = true}, err));
     struct text_table table = {
         .call = call, .columns = listing_columns, .column_count = HF_COUNT(listing_columns)};
     hf_status status =
-        dataset ? list_dataset(&table, dataset, err) : list_working_directory(&table, err);
+        dataset ? add_dataset(&table, dataset, err) : list_working_directory(&table, err);
     hf_dataset_free(dataset);
     if (status == HF_OK)
         return text_table_finish(&table, err);

@@ -1,7 +1,7 @@
 #include "cli/commands/repair/report.h"
+#include "cli/options/copy.h"
 #include "cli/options/loader.h"
 #include "cli/options/options.h"
-#include "cli/options/rewriting.h"
 #include "cli/options/select.h"
 #include "core/schema/names.h"
 
@@ -74,96 +74,16 @@ static hf_status read_choices(hf_repair_choices *choices, struct invocation *cal
     return option_bytes(&choices->empty_row, call, "empty-row", err);
 }
 
-/* The inputs' settings, as amended by the schema and the options. */
-static hf_status settings_for(hf_write_settings *settings, hf_bytes family, void *state,
-                              hf_error *err)
+static hf_status run_job(hf_repair_job *job, struct invocation *call, const char *output,
+                         hf_error *err)
 {
-    const struct repair_run *run = state;
-    struct destination to = run->to;
-    HF_TRY(hf_repair_settings(&to.base, &run->repair, family, err));
-    return destination_plan(&to).settings_for(settings, family, &to, err);
-}
-
-static hf_status write_copy(struct repair_run *run, hf_staging *staging, hf_error *err)
-{
-    hf_cursor *cells;
-    HF_TRY(hf_repair_cells(&cells, &run->repair, err));
-    hf_status status = hf_staging_drain(staging, cells, err);
-    hf_cursor_free(cells);
-    if (status == HF_OK)
-        return commit_staging(&run->written, &run->to, staging, err);
-    hf_repair_note_failure(&run->repair, err);
-    return status == HF_EDATA && hf_repair_has_needs(&run->repair) ? HF_OK : status;
-}
-
-/* The table's own faults, those of the original among them, are none of the copy's. */
-static void drop_table_findings(struct repair_run *run, const char *table_path)
-{
-    hf_finding_list *findings = &run->verdict->findings;
-    size_t kept = 0;
-    for (size_t i = 0; i < findings->count; i++) {
-        if (hf_path_within(findings->items[i].path, run->to.path))
-            findings->items[kept++] = findings->items[i];
-        else if (findings->items[i].severity > HF_NOTE)
-            run->faulty_table = table_path;
-    }
-    findings->count = kept;
-}
-
-/* A part of a table goes back to where its cells were, so they mean nothing new there. */
-static void judge_as_at_rest(hf_finding_list *findings)
-{
-    for (size_t i = 0; i < findings->count; i++)
-        findings->items[i].severity =
-            HF_MIN(findings->items[i].severity, findings->items[i].kind->at_rest);
-    hf_finding_list_settle(findings);
-}
-
-/* Some faults lie in what the cells mean to the table, and no copy fixes those. */
-static hf_status verify_copy(struct repair_run *run, hf_verify_request *request, hf_error *err)
-{
-    request->paths = &run->to.path;
-    request->path_count = 1;
-    request->layout = HF_LAYOUT_STAGING;
-    request->schema = run->to.table.schema;
-    request->splits = run->to.table.splits;
-    const hf_dataset *input = run->repair.dataset;
-    bool stays = !hf_changes_any(&run->repair.choices.changes) &&
-                 (request->table_path ? hf_path_within(input->path, request->table_path)
-                                      : !option_given(run->to.call, "schema"));
-    /* A table's cells would be found to overlap themselves. */
-    if (stays)
-        request->table_path = NULL;
-    HF_TRY(hf_verify(&run->verdict, run->to.call->context, request, err));
-    if (request->table_path)
-        drop_table_findings(run, request->table_path);
-    if (stays && (input->layout == HF_LAYOUT_FAMILY || input->layout == HF_LAYOUT_REGION))
-        judge_as_at_rest(&run->verdict->findings);
-    return HF_OK;
-}
-
-static hf_status repair_dataset(struct repair_run *run, hf_verify_request *request, hf_error *err)
-{
-    struct table_context *table = &run->to.table;
-    const hf_dataset *dataset = run->repair.dataset;
-    run->repair.schema = table->schema = table->schema ? table->schema : dataset->schema;
-    if (!table->splits && dataset->layout >= HF_LAYOUT_TABLE)
-        table->splits = &dataset->splits;
-
-    hf_staging_plan plan = destination_plan(&run->to);
-    plan.settings_for = settings_for;
-    plan.state = run;
-    hf_staging *staging;
-    HF_TRY(hf_staging_create(&staging, dataset->context, run->to.path, &plan, err));
-    hf_status status = hf_repair_examine(&run->repair, request->now, err);
-    if (status == HF_OK && !hf_repair_has_needs(&run->repair) && run->repair.ranked.count > 0)
-        status = write_copy(run, staging, err);
-    hf_staging_free(staging);
-    HF_TRY(status);
-    if (run->written.cells > 0)
-        HF_TRY(verify_copy(run, request, err));
-    progress_hide(run->to.call);
-    return report_repair(run, err);
+    hf_verify_request request;
+    HF_TRY(read_destination(&job->to, call, output, true, err));
+    HF_TRY(read_verify_request(&request, call, err));
+    progress_show(call);
+    HF_TRY(hf_repair_run(job, &request, err));
+    progress_hide(call);
+    return report_repair(call, job, err);
 }
 
 static hf_status run_repair(struct invocation *call, hf_error *err)
@@ -176,26 +96,13 @@ static hf_status run_repair(struct invocation *call, hf_error *err)
         return hf_in_file(hf_fail_fix(err, HF_EUSAGE, "name a new directory beside it",
                                       "the output is in the input, which is never changed"),
                           output, err);
-    struct repair_run run = {0};
-    HF_TRY(read_choices(&run.repair.choices, call, err));
+    hf_repair_job job = {.has_own_schema = option_given(call, "schema")};
+    HF_TRY(read_choices(&job.repair.choices, call, err));
     hf_dataset *dataset;
-    hf_dataset_options how = {.lenient = true, .logs.mode = HF_LOGS_IF_ANY};
-    HF_TRY(open_dataset(&dataset, call, 0, &how, err));
-    run.repair.dataset = dataset;
-    hf_verify_request request;
-    hf_dataset *mob_table = NULL;
-    hf_status status = read_destination(&run.to, call, output, true, err);
-    if (status == HF_OK)
-        status = read_verify_request(&request, call, err);
-    if (status == HF_OK)
-        status = open_mob_table(&mob_table, &run.to, err);
-    run.repair.mob_table = mob_table;
-    progress_show(call);
-    if (status == HF_OK)
-        status = repair_dataset(&run, &request, err);
-    hf_report_free(run.verdict);
-    hf_repair_release(&run.repair);
-    hf_dataset_free(mob_table);
+    HF_TRY(open_dataset(&dataset, call, 0, (hf_open_options){.lenient = true}, err));
+    job.repair.dataset = dataset;
+    hf_status status = run_job(&job, call, output, err);
+    hf_repair_job_release(&job);
     hf_dataset_free(dataset);
     return status;
 }

@@ -4,8 +4,8 @@
 
 #include "cli/commands/dump/salvage_report.h"
 #include "cli/commands/verify/report.h"
+#include "cli/options/copy.h"
 #include "cli/options/options.h"
-#include "cli/options/rewriting.h"
 #include "core/base/number.h"
 #include "core/dataset/location.h"
 #include "core/hfile/format/trailer.h"
@@ -110,13 +110,14 @@ static bool is_fixed(const hf_finding *found, const hf_repair_input *input,
            found->severity != HF_NOTE && !hf_finding_list_find(&verdict->findings, found->kind->id);
 }
 
-static struct change_list changes_to(const hf_repair_input *input, const struct repair_run *run)
+static struct change_list changes_to(struct invocation *call, const hf_repair_input *input,
+                                     const hf_repair_job *job)
 {
     struct change_list list = {0};
-    hf_arena *arena = &run->to.call->arena;
+    hf_arena *arena = &call->arena;
     const hf_file_summary *file = &input->summary;
     const hf_mending *mending = &input->mending;
-    const hf_splits *splits = run->to.table.splits;
+    const hf_splits *splits = job->to.table.splits;
     add_change(&list, input->is_foreign, "foreign", "left it out: it is no HFile");
     add_change(&list, file->complete && mending->cells == 0, "empty",
                "left it out: it has no cells");
@@ -155,10 +156,10 @@ static uint64_t dropped_duplicates(const hf_repair *repair)
     return repair->copy.equal_keys;
 }
 
-static void print_input(const hf_repair_input *input, const struct repair_run *run)
+static void print_input(struct invocation *call, const hf_repair_input *input,
+                        const hf_repair_job *job)
 {
-    struct invocation *call = run->to.call;
-    struct change_list changes = changes_to(input, run);
+    struct change_list changes = changes_to(call, input, job);
     hf_buffer lines = {0};
     for (size_t i = 0; i < changes.count; i++)
         hf_buffer_printf(&lines, "  %s\n", changes.items[i].text);
@@ -174,7 +175,7 @@ static void print_input(const hf_repair_input *input, const struct repair_run *r
     const hf_finding_list *findings = &input->summary.findings;
     for (size_t i = 0; i < findings->count; i++) {
         const hf_finding *found = &findings->items[i];
-        if (is_fixed(found, input, run->verdict))
+        if (is_fixed(found, input, job->report))
             hf_buffer_printf(&lines, "  fixed %s: %s\n", found->kind->id, found->kind->title);
     }
     if (lines.len > 0)
@@ -185,18 +186,17 @@ static void print_input(const hf_repair_input *input, const struct repair_run *r
     hf_buffer_release(&lines);
 }
 
-static hf_status print_account(const struct repair_run *run, hf_error *err)
+static hf_status print_account(struct invocation *call, const hf_repair_job *job, hf_error *err)
 {
-    struct invocation *call = run->to.call;
-    const hf_repair *repair = &run->repair;
+    const hf_repair *repair = &job->repair;
     if (hf_repair_has_needs(repair)) {
         for (hf_need_kind kind = 0; kind < HF_NEED_COUNT; kind++)
             explain_need(call, repair, kind);
         return HF_OK;
     }
     for (size_t i = 0; i < repair->inputs.count; i++)
-        print_input(&repair->inputs.items[i], run);
-    if (!run->verdict)
+        print_input(call, &repair->inputs.items[i], job);
+    if (!job->report)
         return HF_OK;
     uint64_t equal_keys = repair->equal_keys + dropped_duplicates(repair);
     if (equal_keys > 0)
@@ -204,16 +204,16 @@ static hf_status print_account(const struct repair_run *run, hf_error *err)
               dropped_duplicates(repair) ? "dropped" : "kept",
               hf_show_amount(equal_keys, "cell").text);
     print(call, "wrote %s from %s to %s in %s (%s)\n",
-          hf_show_amount(run->written.cells, "cell").text,
+          hf_show_amount(job->written.cells, "cell").text,
           hf_show_amount(repair->ranked.count, "file").text,
-          hf_show_amount(run->written.file_count, "file").text, safe_text(call, run->to.path),
-          hf_show_size(run->written.size).text);
-    if (hf_report_count(run->verdict, HF_ERROR) + hf_report_count(run->verdict, HF_WARNING) == 0)
+          hf_show_amount(job->written.file_count, "file").text, safe_text(call, job->to.path),
+          hf_show_size(job->written.size).text);
+    if (hf_report_count(job->report, HF_ERROR) + hf_report_count(job->report, HF_WARNING) == 0)
         return HF_OK;
     print(call, "\nThe copy still has faults.\n");
     bool quiet = call->quiet;
     call->quiet = true; /* its notes would bury them */
-    hf_status status = print_verify_report(call, run->verdict, false, err);
+    hf_status status = print_verify_report(call, job->report, false, err);
     call->quiet = quiet;
     return status;
 }
@@ -229,29 +229,30 @@ static json_t *appended(json_t *list, json_t *item)
     return NULL;
 }
 
-static json_t *input_json(const hf_repair_input *input, const struct repair_run *run)
+static json_t *input_json(struct invocation *call, const hf_repair_input *input,
+                          const hf_repair_job *job)
 {
     json_t *changes = json_array(), *fixed = json_array();
-    struct change_list list = run->verdict ? changes_to(input, run) : (struct change_list){0};
+    struct change_list list = job->report ? changes_to(call, input, job) : (struct change_list){0};
     for (size_t i = 0; i < list.count; i++)
         changes = appended(changes, json_string(list.items[i].id));
     const hf_finding_list *findings = &input->summary.findings;
     for (size_t i = 0; i < findings->count; i++) {
-        if (is_fixed(&findings->items[i], input, run->verdict))
+        if (is_fixed(&findings->items[i], input, job->report))
             fixed = appended(fixed, json_string(findings->items[i].kind->id));
     }
     return json_pack("{s:o, s:I, s:o, s:o, s:o}", "path", json_text(input->summary.path), "cells",
-                     (json_int_t)(run->verdict ? input->mending.cells : 0), "changes", changes,
+                     (json_int_t)(job->report ? input->mending.cells : 0), "changes", changes,
                      "cured", fixed, "lost", losses_json(&input->salvage));
 }
 
-static json_t *account_json(const struct repair_run *run, bool ok)
+static json_t *account_json(struct invocation *call, const hf_repair_job *job, bool ok)
 {
-    const hf_repair *repair = &run->repair;
+    const hf_repair *repair = &job->repair;
     json_t *inputs = json_array(), *needs = json_array();
     for (size_t i = 0; i < repair->inputs.count; i++) {
         const hf_repair_input *input = &repair->inputs.items[i];
-        inputs = appended(inputs, input_json(input, run));
+        inputs = appended(inputs, input_json(call, input, job));
         for (size_t kind = 0; kind < HF_NEED_COUNT; kind++) {
             const hf_need *need = &input->needs[kind];
             if (need->message)
@@ -262,10 +263,10 @@ static json_t *account_json(const struct repair_run *run, bool ok)
                                               json_text(need->message)));
         }
     }
-    const hf_report *verdict = run->verdict;
+    const hf_report *verdict = job->report;
     return json_pack("{s:b, s:o, s:o, s:I, s:o, s:o}", "ok", ok, "needs", needs, "inputs", inputs,
                      "duplicates_dropped", (json_int_t)dropped_duplicates(repair), "output",
-                     verdict ? json_written(&run->to, &run->written) : json_null(), "verify",
+                     verdict ? json_written(call, &job->to, &job->written) : json_null(), "verify",
                      verdict ? verify_report_json(verdict, hf_report_count(verdict, HF_ERROR) == 0)
                              : json_null());
 }
@@ -284,24 +285,23 @@ static hf_status note_lone_store_file(struct invocation *call, const hf_dataset 
     return HF_OK;
 }
 
-hf_status report_repair(const struct repair_run *run, hf_error *err)
+hf_status report_repair(struct invocation *call, const hf_repair_job *job, hf_error *err)
 {
-    struct invocation *call = run->to.call;
-    bool ok = run->verdict && hf_report_count(run->verdict, HF_ERROR) == 0;
-    for (size_t i = 0; i < run->repair.inputs.count; i++)
-        ok &= run->repair.inputs.items[i].salvage.losses.count == 0;
+    bool ok = job->report && hf_report_count(job->report, HF_ERROR) == 0;
+    for (size_t i = 0; i < job->repair.inputs.count; i++)
+        ok &= job->repair.inputs.items[i].salvage.losses.count == 0;
     call->exit_code = ok ? EXIT_OK : EXIT_DATA_FAULT;
-    HF_TRY(option_given(call, "json") ? print_json(call, account_json(run, ok), err)
-                                      : print_account(run, err));
-    if (!run->verdict)
-        return refuse(&run->repair, err);
-    note_applied(call, &run->repair.copy);
-    if (run->faulty_table)
+    HF_TRY(option_given(call, "json") ? print_json(call, account_json(call, job, ok), err)
+                                      : print_account(call, job, err));
+    if (!job->report)
+        return refuse(&job->repair, err);
+    note_applied(call, &job->repair.copy);
+    if (job->faulty_table)
         note(call, "the table has faults of its own, which `hfsh verify %s` explains",
-             shell_word(call, run->faulty_table));
-    if (!run->to.table.splits && !run->to.table.absent &&
-        !hf_layout_has_stores(run->repair.dataset->layout))
+             shell_word(call, job->faulty_table));
+    if (!job->to.table.splits && !job->to.table.absent &&
+        !hf_layout_has_stores(job->repair.dataset->layout))
         note(call,
              "the copy is cut for one region; for a table with more, give --splits or --table");
-    return note_lone_store_file(call, run->repair.dataset, err);
+    return note_lone_store_file(call, job->repair.dataset, err);
 }

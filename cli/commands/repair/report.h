@@ -3,18 +3,9 @@
 #define CLI_COMMANDS_REPAIR_REPORT_H
 
 #include "cli/options/destination.h"
-#include "core/ops/repair/repair.h"
-#include "core/ops/verify/state/report.h"
-
-struct repair_run {
-    hf_repair repair;
-    struct destination to;
-    struct written written;
-    const char *faulty_table; /* the table that the copy is for, if it has faults of its own */
-    hf_report *verdict;       /* of verifying the copy; NULL if there is none */
-};
+#include "core/ops/repair/job.h"
 
 /* It sets the exit code too. */
-hf_status report_repair(const struct repair_run *run, hf_error *err);
+hf_status report_repair(struct invocation *call, const hf_repair_job *job, hf_error *err);
 
 #endif

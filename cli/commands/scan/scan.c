@@ -1,5 +1,5 @@
+#include "cli/commands/scan/answer.h"
 #include "cli/options/options.h"
-#include "cli/options/query.h"
 
 static const struct option_spec scan_options[] = {
     {.name = "limit-rows", .value = "N", .help = "stop after N rows"},

@@ -1,7 +1,7 @@
 #include "cli/options/arguments.h"
 #include "cli/options/cell_printer.h"
 #include "cli/options/dataset.h"
-#include "cli/options/writing.h"
+#include "cli/options/destination.h"
 #include "cli/output/text_table.h"
 #include "cli/run/invocation.h"
 #include "cli/shell/shell.h"
@@ -37,17 +37,16 @@ static hf_status read_as_commands_do(struct invocation *trial, struct given_opti
 {
     hf_cell_style style;
     hf_column column;
-    struct table_context table;
-    hf_write_settings writing = hf_write_defaults();
-    writing.bloom_prefix_length = 1;
+    hf_table table;
+    hf_staging_options writing;
     HF_TRY(check_option_value(option.spec, option.value, err));
     if (strcmp(option.spec->name, "earliest") == 0)
         return hf_column_parse_typed(&column, hf_bytes_of(option.value), &trial->arena, err);
     HF_TRY(HF_ARRAY_PUSH(&trial->options, option, err));
     HF_TRY(invocation_prepare(trial, err));
     HF_TRY(read_cell_style(&style, trial, HF_FORMAT_TABLE, err));
-    HF_TRY(read_write_settings(&writing, trial, err));
-    return read_table_context(&table, trial, err);
+    HF_TRY(read_output_options(&writing, trial, err));
+    return read_table(&table, trial, err);
 }
 
 /* A mistake should show here, and not in every later command. */

@@ -57,7 +57,9 @@ static hf_status read_options(hf_sync_options *options, struct invocation *call,
     HF_TRY(read_selection(&options->shape.selection, &no_limit, call, err));
     HF_TRY(read_cell_style(&style, call, HF_FORMAT_JSONL, err));
     HF_TRY(options_exclude(call, "dry-run", "json", err));
-    HF_TRY(read_log_options(&options->how.logs, call, err));
+    hf_open_options logs;
+    HF_TRY(read_log_options(&logs, call, err));
+    options->how.logs = hf_logs_as_asked(logs.no_wal, logs.requires_wal, logs.wal_dir);
     options->shape.typed = style.typed;
     options->shape.typed_count = style.typed_count;
     options->shape.with_protected = option_given(call, "send-protected");
@@ -134,8 +136,7 @@ static hf_status run_sync(struct invocation *call, hf_error *err)
     if (hf_url_origin(call->args[0]).len)
         return hf_fail(err, HF_EUSAGE, "the table comes first, and the index's URL second");
     hf_dataset *table;
-    hf_dataset_options how = {.detail = HF_DETAIL_REGIONS, .logs.mode = HF_LOGS_IF_ANY};
-    HF_TRY(open_dataset(&table, call, 0, &how, err));
+    HF_TRY(open_dataset(&table, call, 0, (hf_open_options){.regions_only = true}, err));
     hf_status status = sync_table(&options, call, table, err);
     hf_dataset_free(table);
     return status;

@@ -4,6 +4,7 @@
 
 #include "cli/commands/explain/explanation.h"
 #include "cli/commands/verify/load_report.h"
+#include "cli/output/json_parts.h"
 #include "cli/output/json_result.h"
 #include "core/base/number.h"
 #include "core/findings/messages.h"
@@ -12,15 +13,13 @@
 #define MOST_COMMANDS 5
 #define MOST_LOADS 4
 
-static const struct {
-    const char *name, *advice;
-} lacks[HF_LACK_COUNT] = {
-    [HF_LACKED_SCHEMA] = {"schema", "family names, TTLs and versions: give --schema"},
-    [HF_LACKED_SPLITS] = {"splits", "splits and the limit of files a region: give --splits"},
-    [HF_LACKED_KEY] = {"key", "the cells of encrypted files: give --key-file"},
-    [HF_LACKED_DICTIONARY] = {"dictionary", "the cells of some ZSTD files: give --dictionary"},
-    [HF_LACKED_CODEC] = {"codec", "the cells of files whose codec this build lacks"},
-    [HF_LACKED_TABLE] = {NULL, "the table's present cells: give --table-dir or --table"},
+static const char *const unchecked_parts[HF_LACK_COUNT] = {
+    [HF_LACKED_SCHEMA] = "family names, TTLs and versions: give --schema",
+    [HF_LACKED_SPLITS] = "splits and the limit of files a region: give --splits",
+    [HF_LACKED_KEY] = "the cells of encrypted files: give --key-file",
+    [HF_LACKED_DICTIONARY] = "the cells of some ZSTD files: give --dictionary",
+    [HF_LACKED_CODEC] = "the cells of files whose codec this build lacks",
+    [HF_LACKED_TABLE] = "the table's present cells: give --table-dir or --table",
 };
 
 /* ---- Findings ---- */
@@ -248,7 +247,7 @@ static void print_lacks(struct invocation *call, const hf_report *report)
     for (hf_lack lack = 0; lack < HF_LACK_COUNT; lack++) {
         if (!report->lacked[lack])
             continue;
-        print(call, "%-13s%s\n", label, lacks[lack].advice);
+        print(call, "%-13s%s\n", label, unchecked_parts[lack]);
         label = "";
     }
     for (size_t i = 0; i < report->loads.count; i++) {
@@ -296,50 +295,35 @@ hf_status print_verify_report(struct invocation *call, const hf_report *report, 
 
 /* ---- JSON ---- */
 
-static json_t *finding_json(const hf_finding_list *list, const hf_finding *finding)
+static json_t *finding_json(const hf_finding_info *finding)
 {
-    const hf_finding_kind *kind = finding->kind;
-    hf_advice advice;
-    hf_advice_of(&advice, list, finding);
-    hf_bytes said = message_of(finding, &advice);
     hf_buffer message = {0}, fix = {0};
-    hf_buffer_printf(&message, "%s: %s", kind->title, finding->message);
-    hf_buffer_append_text(&fix, advice.fix);
+    hf_buffer_printf(&message, "%s: %s", finding->cause, finding->message);
+    hf_buffer_append_text(&fix, finding->fix);
     if (finding->command)
         hf_buffer_printf(&fix, "\n%s", finding->command);
     json_t *object =
-        json_pack("{ss ss so so sI so so so so so}", "id", kind->id, "severity",
+        json_pack("{ss ss so so sI so so so so so}", "id", finding->id, "severity",
                   hf_severity_name(finding->severity), "path", json_text(finding->path), "offset",
                   finding->offset < 0 ? json_null() : json_integer(finding->offset), "count",
                   (json_int_t)finding->count, "message", json_text(hf_buffer_text(&message)), "fix",
-                  json_text(hf_buffer_text(&fix)), "effect", json_text(advice.effect), "hbase",
-                  said.len ? json_bytes(said) : json_null(), "command",
+                  json_text(hf_buffer_text(&fix)), "effect", json_text(finding->effect), "hbase",
+                  finding->hbase.len ? json_bytes(finding->hbase) : json_null(), "command",
                   finding->command ? json_text(finding->command) : json_null());
     hf_buffer_release(&message);
     hf_buffer_release(&fix);
     return object;
 }
 
-/* Takes over the item. A failure leaves no array, which fails what it is then put in. */
-static void append(json_t **array, json_t *item)
-{
-    if (json_array_append_new(*array, item) == 0)
-        return;
-    json_decref(*array);
-    *array = NULL;
-}
-
-static json_t *load_json(const hf_load *load)
+static json_t *load_json(const hf_load_info *load, const hf_report *report, size_t index)
 {
     json_t *files = json_array();
-    for (size_t i = 0; i < load->files.count; i++) {
-        const hf_load_file *file = &load->files.items[i];
-        bool arrives = hf_load_file_arrives(file);
-        append(&files,
-               json_pack("{so ss sb sb ss?}", "path", json_text(file->summary->path), "fate",
-                         hf_fate_name(file->fate), "arrives", arrives, "deleted", file->deleted,
-                         "cause", file->cause && !arrives ? file->cause->id : NULL));
-    }
+    hf_load_file_info file = {.size = sizeof file};
+    hf_error unused;
+    for (size_t i = 0; hf_report_load_file(&file, report, index, i, &unused) == HF_OK; i++)
+        json_push(&files, json_pack("{so ss sb sb ss?}", "path", json_text(file.path), "fate",
+                                    hf_fate_name(file.fate), "arrives", file.arrives, "deleted",
+                                    file.deleted, "cause", file.cause));
     return json_pack("{so ss so}", "path", json_text(load->path), "outcome",
                      hf_outcome_name(load->outcome), "files", files);
 }
@@ -347,14 +331,15 @@ static json_t *load_json(const hf_load *load)
 json_t *verify_report_json(const hf_report *report, bool ok)
 {
     json_t *unchecked = json_array(), *findings = json_array(), *loads = json_array();
-    for (hf_lack lack = 0; lack < HF_LACK_COUNT; lack++) {
-        if (report->lacked[lack] && lacks[lack].name)
-            append(&unchecked, json_string(lacks[lack].name));
-    }
-    for (size_t i = 0; i < report->findings.count; i++)
-        append(&findings, finding_json(&report->findings, &report->findings.items[i]));
-    for (size_t i = 0; i < report->loads.count; i++)
-        append(&loads, load_json(&report->loads.items[i]));
+    hf_finding_info finding = {.size = sizeof finding};
+    hf_load_info load = {.size = sizeof load};
+    hf_error unused;
+    for (const char *const *name = report->unchecked; *name; name++)
+        json_push(&unchecked, json_string(*name));
+    for (size_t i = 0; hf_report_finding(&finding, report, i, &unused) == HF_OK; i++)
+        json_push(&findings, finding_json(&finding));
+    for (size_t i = 0; hf_report_load(&load, report, i, &unused) == HF_OK; i++)
+        json_push(&loads, load_json(&load, report, i));
     const hf_loaded_cells *cells = &report->loaded_cells;
     json_t *loaded = NULL;
     if (report->has_loaded_cells)

@@ -2,8 +2,8 @@
 #include "cli/options/dataset.h"
 #include "cli/options/loader.h"
 #include "cli/options/options.h"
+#include "cli/options/select.h"
 #include "core/base/number.h"
-#include "core/time/timestamp.h"
 
 #define MAX_SUMMARIES_SIZE (1024 * HF_MIB)
 
@@ -17,51 +17,7 @@ static const struct option_spec verify_options[] = {
     {0},
 };
 
-/* Moves the manifests from the request's paths to its manifests. */
-static hf_status read_manifests(hf_verify_request *request, struct invocation *call, hf_error *err)
-{
-    hf_manifest *manifests = hf_arena_array(&call->arena, call->arg_count, sizeof *manifests);
-    const char **paths = hf_arena_array(&call->arena, call->arg_count, sizeof *paths);
-    if (!manifests || !paths)
-        return hf_fail_memory(err);
-    request->manifests = manifests;
-    request->paths = paths;
-    request->path_count = 0;
-    for (size_t i = 0; i < call->arg_count; i++) {
-        hf_status status = hf_manifest_read(&manifests[request->manifest_count], call->context,
-                                            call->args[i], &call->arena, err);
-        HF_TRY(status);
-        if (status == HF_OK)
-            request->manifest_count++;
-        else
-            paths[request->path_count++] = call->args[i];
-    }
-    return HF_OK;
-}
-
-static hf_status find_loaded_table(hf_verify_request *request, struct invocation *call,
-                                   hf_error *err)
-{
-    const char *name = request->table_name;
-    for (size_t i = 0; !request->table_name && i < request->manifest_count; i++) {
-        if (name && strcmp(name, request->manifests[i].table) != 0)
-            return hf_fail_fix(err, HF_EUSAGE, "verify the loads of each table on their own",
-                               "the manifests are of tables %s and %s", name,
-                               request->manifests[i].table);
-        name = request->manifests[i].table;
-    }
-    if (!name)
-        return hf_fail_fix(err, HF_EUSAGE, "give --table-dir or --table",
-                           "--loaded needs the table");
-    hf_status status = find_table(&request->table_path, call, name, err);
-    if (status < 0 && status != HF_ECANCELLED)
-        hf_error_prefix(err, "--loaded needs the files of table %s", name);
-    if (status < 0 && !err->fix[0])
-        hf_error_advise(err, "run it as a user who may read them, or give --table-dir");
-    return status;
-}
-
-static hf_status read_request(hf_verify_request *request, struct invocation *call, hf_error *err)
+static hf_status read_options(hf_verify_options *options, struct invocation *call, hf_error *err)
 {
     for (size_t i = 0; i < call->arg_count; i++) {
         if (call->args[i][0] == '\0')
@@ -70,26 +26,17 @@ static hf_status read_request(hf_verify_request *request, struct invocation *cal
     if (option_given(call, "table") && !option_given(call, "loaded")) {
         /* Under a root that is given, the table is looked for there and not in hbase.rootdir. */
         hf_dataset *dataset;
-        hf_dataset_options how = {.detail = HF_DETAIL_REGIONS, .lenient = true};
-        HF_TRY(open_dataset(&dataset, call, 0, &how, err));
+        hf_open_options how = {.no_wal = true, .lenient = true, .regions_only = true};
+        HF_TRY(open_dataset(&dataset, call, 0, how, err));
         hf_dataset_free(dataset);
     }
-    HF_TRY(read_verify_request(request, call, err));
-    request->paths = call->args;
-    request->path_count = call->arg_count;
-    request->loaded = option_given(call, "loaded");
-    if (request->loaded)
-        HF_TRY(read_manifests(request, call, err));
-    if (request->loaded && !request->table_path)
-        HF_TRY(find_loaded_table(request, call, err));
-    const char *now = option_text(call, "now");
-    if (!now)
-        return HF_OK;
-    return about_option(hf_time_parse(&request->now, hf_bytes_of(now), HF_TIME_MS, err), "now",
-                        err);
+    HF_TRY(read_verify_options(options, call, err));
+    options->loaded = option_given(call, "loaded");
+    options->has_now = true;
+    return read_now(&options->now_ms, call, err);
 }
 
-static hf_status print_part(struct invocation *call, const hf_verify_request *request,
+static hf_status print_part(struct invocation *call, const hf_verify_options *options,
                             const char *text, hf_error *err)
 {
     const char *slash = strchr(text, '/');
@@ -97,41 +44,45 @@ static hf_status print_part(struct invocation *call, const hf_verify_request *re
     if (!slash || !hf_parse_u64(&part, hf_bytes_at(text, (size_t)(slash - text))) ||
         !hf_parse_u64(&count, hf_bytes_of(slash + 1)) || part >= count)
         return hf_fail(err, HF_EUSAGE, "--part takes I/N with I below N, such as 0/4");
+    hf_verify_request request;
+    HF_TRY(hf_verify_request_of(&request, call->context, call->args, call->arg_count, options,
+                                &call->arena, err));
     hf_buffer lines = {0};
-    hf_status status = hf_verify_part(&lines, call->context, request, part, count, err);
+    hf_status status = hf_verify_part(&lines, call->context, &request, part, count, err);
     if (status == HF_OK)
         status = print_bytes(call, hf_buffer_bytes(&lines), err);
     hf_buffer_release(&lines);
     return status;
 }
 
-static hf_status verify(hf_report **report, struct invocation *call, hf_verify_request *request,
+static hf_status verify(hf_report **report, struct invocation *call, hf_verify_options *options,
                         hf_error *err)
 {
     const char *path = option_text(call, "summaries");
     hf_buffer lines = {0};
     hf_status status =
         path ? hf_read_file(&lines, call->context, path, MAX_SUMMARIES_SIZE, err) : HF_OK;
-    request->known_summaries = hf_buffer_bytes(&lines);
+    options->summaries = hf_buffer_bytes(&lines);
     if (status >= 0)
-        status = hf_verify(report, call->context, request, err);
+        status = hf_verify(report, call->context, call->args, call->arg_count, options, err);
     hf_buffer_release(&lines);
     return status < 0 && err->line > 0 ? hf_in_file(status, path, err) : status;
 }
 
 static hf_status run_verify(struct invocation *call, hf_error *err)
 {
-    hf_verify_request request;
-    HF_TRY(read_request(&request, call, err));
+    hf_verify_options options;
+    HF_TRY(read_options(&options, call, err));
     progress_show(call);
     if (option_given(call, "part"))
-        return print_part(call, &request, option_text(call, "part"), err);
+        return print_part(call, &options, option_text(call, "part"), err);
     hf_report *report;
-    HF_TRY(verify(&report, call, &request, err));
+    HF_TRY(verify(&report, call, &options, err));
     progress_hide(call);
 
-    bool ok = hf_report_count(report, HF_ERROR) == 0 &&
-              !(option_given(call, "strict") && hf_report_count(report, HF_WARNING) > 0);
+    hf_report_info info = {.size = sizeof info};
+    bool ok = hf_report_describe(&info, report, err) == HF_OK && info.errors == 0 &&
+              !(option_given(call, "strict") && info.warnings > 0);
     hf_status status = option_given(call, "json")
                            ? print_json(call, verify_report_json(report, ok), err)
                            : print_verify_report(call, report, option_given(call, "all"), err);

@@ -35,7 +35,7 @@ static const struct text_column legend_columns[] = {
 
 struct timeline {
     struct invocation *call;
-    const struct request *request;
+    const struct query_request *request;
     struct text_table table;
     struct json_stream json;
     const char **labels; /* by rank, of the files that were named */
@@ -94,7 +94,7 @@ static bool is_shown(const hf_judged_cell *judged)
 static hf_status add_line(const hf_judged_cell *judged, void *state, hf_error *err)
 {
     struct timeline *report = state;
-    const struct request *request = report->request;
+    const struct query_request *request = report->request;
     const hf_key *key = &judged->cell->key;
     hf_buffer *text = &report->text;
     if (report->stored == request->cell_limit)
@@ -141,7 +141,7 @@ static hf_status print_legend(const struct timeline *report, hf_error *err)
 
 static hf_status print_timeline(struct timeline *report, hf_error *err)
 {
-    const struct request *request = report->request;
+    const struct query_request *request = report->request;
     struct invocation *call = report->call;
     report->labels =
         hf_arena_array(&call->arena, request->dataset->files.count, sizeof *report->labels);
@@ -159,7 +159,8 @@ static hf_status print_timeline(struct timeline *report, hf_error *err)
     return print_legend(report, err);
 }
 
-hf_status print_versions(struct invocation *call, const struct request *request, hf_error *err)
+hf_status print_versions(struct invocation *call, const struct query_request *request,
+                         hf_error *err)
 {
     struct timeline report = {
         .call = call,
@@ -224,7 +225,8 @@ static hf_status add_object(const hf_judged_cell *judged, void *state, hf_error 
     return json_stream_add(&report->json, json_version(report, judged), err);
 }
 
-hf_status print_versions_json(struct invocation *call, const struct request *request, hf_error *err)
+hf_status print_versions_json(struct invocation *call, const struct query_request *request,
+                              hf_error *err)
 {
     struct timeline report = {.call = call, .request = request, .json.call = call};
     hf_status status =

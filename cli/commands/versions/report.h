@@ -5,8 +5,9 @@
 #include "cli/options/query.h"
 
 /* A timeline for each column, and then the files that it names. */
-hf_status print_versions(struct invocation *call, const struct request *request, hf_error *err);
-hf_status print_versions_json(struct invocation *call, const struct request *request,
+hf_status print_versions(struct invocation *call, const struct query_request *request,
+                         hf_error *err);
+hf_status print_versions_json(struct invocation *call, const struct query_request *request,
                               hf_error *err);
 
 #endif

@@ -3,7 +3,7 @@
 
 static hf_status run_versions(struct invocation *call, hf_error *err)
 {
-    struct request request;
+    struct query_request request;
     hf_status status = open_query(&request, call, err);
     if (status == HF_OK)
         status = option_given(call, "json") ? print_versions_json(call, &request, err)

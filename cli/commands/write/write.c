@@ -1,5 +1,7 @@
+#include "core/ops/write/write.h"
+#include "cli/options/copy.h"
+#include "cli/options/destination.h"
 #include "cli/options/options.h"
-#include "cli/options/rewriting.h"
 #include "cli/options/select.h"
 #include "core/base/number.h"
 
@@ -12,22 +14,44 @@ static const struct option_spec write_options[] = {
     {0},
 };
 
+static const char *const text_formats[] = {"hbase", "tsv", "csv", "jsonl", NULL};
+
+static const struct option_spec text_input_options[] = {
+    {"from", "FORMAT", "the inputs are text, as dump prints it", .choices = text_formats},
+    {"family", "FAMILY", "the family, to settle hbase lines that parse in two ways",
+     .kind = VALUE_COLUMN},
+    {"charset", "NAME", .help = "the text's character set, such as UTF-16 or GBK"},
+    {0},
+};
+
+static hf_status read_text_options(hf_dump_options *text, struct invocation *call, hf_error *err)
+{
+    bool is_text = option_given(call, "from");
+    *text = (hf_dump_options){.format = (hf_format)option_choice(call, "from", 0),
+                              .charset = option_text(call, "charset")};
+    if (!is_text && option_typed(call, "family"))
+        return hf_fail_fix(err, HF_EUSAGE, "--column picks a family, and --set-family renames it",
+                           "--family describes text, so it needs --from");
+    if (!is_text && option_typed(call, "charset"))
+        return hf_fail(err, HF_EUSAGE, "--charset describes text, so it needs --from");
+    return option_bytes(&text->family, call, "family", err);
+}
+
 static hf_status read_compaction(hf_copy *copy, struct invocation *call, hf_error *err)
 {
     copy->compacts = option_given(call, "compact");
     if (!copy->compacts && option_typed(call, "now"))
         return hf_fail_fix(err, HF_EUSAGE, "add --compact, or drop --now",
                            "--now matters only to a compaction");
-    const char *now =
-        copy->compacts && option_given(call, "now") ? option_text(call, "now") : "now";
-    return about_option(hf_time_parse(&copy->now, hf_bytes_of(now), HF_TIME_MS, err), "now", err);
+    copy->now = hf_time_now(HF_TIME_MS);
+    return copy->compacts ? read_now(&copy->now, call, err) : HF_OK;
 }
 
-static hf_status report(const struct rewriting *job, struct invocation *call, hf_error *err)
+static hf_status report(const hf_write_job *job, struct invocation *call, hf_error *err)
 {
     note_applied(call, &job->copy);
     if (option_given(call, "json")) {
-        json_t *document = json_written(&job->to, &job->written);
+        json_t *document = json_written(call, &job->to, &job->written);
         if (json_object_set_new(document, "duplicates_dropped",
                                 json_integer((json_int_t)job->copy.equal_keys)) == 0)
             return print_json(call, document, err);
@@ -37,11 +61,24 @@ static hf_status report(const struct rewriting *job, struct invocation *call, hf
     if (job->copy.equal_keys > 0)
         note(call, "dropped %s with the key of another",
              hf_show_amount(job->copy.equal_keys, "cell").text);
-    note_written(&job->to, &job->written);
+    note_written(call, &job->to, &job->written);
     return HF_OK;
 }
 
-static hf_status run_job(struct rewriting *job, struct invocation *call, hf_error *err)
+static hf_status add_input(hf_write_job *job, struct invocation *call, size_t index, hf_error *err)
+{
+    const char *path = call->args[index];
+    if (*path)
+        HF_TRY(hf_destination_spare(&job->to, path, err));
+    if (option_given(call, "from"))
+        return hf_write_add_dump(job, path, err);
+    hf_dataset *dataset;
+    HF_TRY(open_dataset(&dataset, call, index, (hf_open_options){.selection = &job->copy.selection},
+                        err));
+    return hf_write_add_dataset(job, dataset, err);
+}
+
+static hf_status run_job(hf_write_job *job, struct invocation *call, hf_error *err)
 {
     if (!option_given(call, "output"))
         return hf_fail_fix(err, HF_EUSAGE, "name it with -o OUT", "write needs an output");
@@ -50,16 +87,20 @@ static hf_status run_job(struct rewriting *job, struct invocation *call, hf_erro
     HF_TRY(read_changes(&job->copy, call, err));
     HF_TRY(read_compaction(&job->copy, call, err));
     HF_TRY(read_destination(&job->to, call, option_text(call, "output"), false, err));
-    job->inputs.view.keeps_references = option_given(call, "keep-mob-references");
-    HF_TRY(rewrite(job, write_to_destination, err));
+    job->view.keeps_references = option_given(call, "keep-mob-references");
+    HF_TRY(read_text_options(&job->view.dump_options, call, err));
+    for (size_t i = 0; i < call->arg_count; i++)
+        HF_TRY(add_input(job, call, i, err));
+    progress_show(call);
+    HF_TRY(hf_write_run(job, err));
     return report(job, call, err);
 }
 
 static hf_status run_write(struct invocation *call, hf_error *err)
 {
-    struct rewriting job = {.inputs = {.call = call}};
+    hf_write_job job = {0};
     hf_status status = run_job(&job, call, err);
-    release_cell_inputs(&job.inputs);
+    hf_write_release(&job);
     return status;
 }
 

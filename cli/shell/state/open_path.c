@@ -4,6 +4,7 @@
 #include "cli/shell/state/state.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/dataset/open/open.h"
 #include "core/hfile/format/foreign.h"
 #include "core/hfile/read/reader.h"
 #include "core/wal/wal.h"
@@ -28,7 +29,7 @@ hf_status find_member(const char **path, struct invocation *call, const char *na
 {
     hf_dataset *root;
     hf_dataset_options how = {.layout = HF_LAYOUT_ROOT, .lenient = true};
-    HF_TRY(hf_dataset_open(&root, call->context, call->shell->root, &how, err));
+    HF_TRY(hf_dataset_build(&root, call->context, call->shell->root, &how, err));
     const hf_member *member;
     hf_status status = hf_dataset_find_member(&member, root, name, err);
     if (status >= 0 && !(*path = hf_arena_printf(&call->arena, "%s", member->path)))
@@ -134,7 +135,8 @@ hf_status shell_open_path(struct invocation *call, const char *path, hf_error *e
     if (!*path || strcmp(path, "-") == 0)
         return hf_fail(err, HF_EUSAGE, "only a file or a directory can be opened");
     hf_dataset *dataset;
-    HF_TRY(open_dataset_path(&dataset, call, path, &(hf_dataset_options){.lenient = true}, err));
+    HF_TRY(open_dataset_path(&dataset, call, path,
+                             (hf_open_options){.no_wal = true, .lenient = true}, err));
     hf_status status = HF_OK;
     if (dataset->layout == HF_LAYOUT_FILE && dataset->files.count == 1 &&
         dataset->files.items[0]->failure)
@@ -171,8 +173,8 @@ hf_status holds_family(bool *holds, struct invocation *call, hf_bytes family, hf
     if (*holds || !shell->path)
         return HF_OK;
     hf_dataset *dataset;
-    HF_TRY(hf_dataset_open(&dataset, call->context, shell->path,
-                           &(hf_dataset_options){.lenient = true}, err));
+    HF_TRY(hf_dataset_build(&dataset, call->context, shell->path,
+                            &(hf_dataset_options){.lenient = true}, err));
     *holds = hf_schema_family(dataset->schema, family) != NULL;
     for (size_t i = 0; !*holds && i < dataset->files.count; i++)
         *holds = file_holds_family(dataset, dataset->files.items[i], family);
@@ -200,13 +202,7 @@ hf_status open_rows(hf_dataset **out, struct invocation *call, hf_row_range rows
     const struct shell *shell = call->shell;
     struct workspace view;
     HF_TRY(edit_log_view(&view, &shell->edits, rows, &call->arena, err));
-    hf_dataset_options how = {.logs.mode = logs, .rows = rows, .lenient = true};
-    HF_TRY(open_dataset_path(out, call, shell->path ? shell->path : "", &how, err));
-    hf_extra_cells edits = {"pending edits", view.edits, .count = view.edit_count};
-    hf_status status = edits.count ? hf_dataset_add_cells(*out, &edits, err) : HF_OK;
-    if (status < 0) {
-        hf_dataset_free(*out);
-        *out = NULL;
-    }
-    return status;
+    hf_open_options how = {.no_wal = logs == HF_LOGS_NONE, .rows = rows, .lenient = true};
+    HF_TRY(open_dataset_path(out, call, shell->path ? shell->path : "", how, err));
+    return add_pending_edits(out, &view, err);
 }

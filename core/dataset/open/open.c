@@ -1,4 +1,6 @@
-/* Opening a dataset: the order of the steps, and starting again when HBase changes the table. */
+/* The order of the steps, and starting again when HBase changes the table meanwhile. */
+#include "core/dataset/open/open.h"
+
 #include <poll.h>
 
 #include "core/dataset/logs/unflushed.h"
@@ -169,8 +171,8 @@ static hf_status blame_change(const hf_dataset *dataset, hf_status status, hf_er
     return status;
 }
 
-hf_status hf_dataset_open(hf_dataset **out, hf_context *context, const char *path,
-                          const hf_dataset_options *options, hf_error *err)
+hf_status hf_dataset_build(hf_dataset **out, hf_context *context, const char *path,
+                           const hf_dataset_options *options, hf_error *err)
 {
     static const hf_dataset_options defaults = {0};
     options = options ? options : &defaults;
@@ -210,6 +212,7 @@ void hf_dataset_free(hf_dataset *dataset)
     free(dataset->problems.items);
     free(dataset->members.items);
     free(dataset->extras.items);
+    hf_arena_release(&dataset->scope.arena);
     hf_arena_release(&dataset->arena);
     free(dataset);
 }

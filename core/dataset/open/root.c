@@ -2,6 +2,7 @@
 #include "core/base/escape.h"
 #include "core/base/names.h"
 #include "core/dataset/open/builder.h"
+#include "core/dataset/open/open.h"
 
 static bool is_visible_directory(const hf_node *node)
 {

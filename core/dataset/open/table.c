@@ -1,148 +1,184 @@
-/* A table's directory, or one region or family of it: the descriptor, the regions, the stores. */
-#include "core/base/pipeline.h"
-#include "core/dataset/logs/wal_files.h"
-#include "core/dataset/open/builder.h"
+#include "core/dataset/open/table.h"
 
-static hf_status ignore_stray(hf_builder *builder, const hf_node *node, hf_error *err)
-{
-    const char *name = node->entry.name;
-    bool keeps_books = name[0] == '.' || hf_is_bookkeeping(name);
-    return hf_builder_ignore(builder, node->path,
-                             keeps_books ? HF_IGNORED_BOOKKEEPING : HF_IGNORED_MISPLACED, NULL,
-                             err);
-}
+#include "core/base/sized.h"
+#include "core/dataset/open/open.h"
+#include "core/io/hadoop/conf.h"
 
-static hf_status find_regions(hf_builder *builder, hf_error *err)
+hf_status hf_find_table(const char **path, bool *is_absent, hf_context *context, const char *name,
+                        hf_arena *arena, hf_error *err)
 {
-    hf_dataset *dataset = builder->dataset;
-    hf_node *top = dataset->top;
-    if (dataset->layout != HF_LAYOUT_TABLE) {
-        bool is_top = dataset->layout == HF_LAYOUT_REGION;
-        hf_region region = {.path = is_top ? top->path : hf_path_parent(builder->arena, top->path),
-                            .node = is_top ? top : NULL,
-                            .opened_at = -1};
-        region.name = hf_path_name(builder->arena, region.path);
-        HF_TRY(hf_arena_check(builder->arena, err));
-        return HF_ARRAY_PUSH(&dataset->regions, region, err);
-    }
-    for (size_t i = 0; i < top->child_count; i++) {
-        hf_node *node = &top->children[i];
-        hf_region region = {
-            .name = node->entry.name, .path = node->path, .node = node, .opened_at = -1};
-        HF_TRY(hf_node_is_directory(node) && hf_is_region_name(region.name)
-                   ? HF_ARRAY_PUSH(&dataset->regions, region, err)
-                   : ignore_stray(builder, node, err));
-    }
-    return HF_OK;
-}
-
-static hf_status note_recovered_edits(hf_builder *builder, const hf_region *region, hf_error *err)
-{
-    for (size_t place = 0; place < HF_COUNT(region->recovered_edits); place++) {
-        const hf_node *directory = region->recovered_edits[place];
-        for (size_t i = 0; directory && i < directory->child_count; i++) {
-            const hf_node *node = &directory->children[i];
-            HF_TRY(hf_builder_ignore(builder, node->path,
-                                     hf_holds_recovered_edits(node) ? HF_IGNORED_EDITS
-                                                                    : HF_IGNORED_BOOKKEEPING,
-                                     NULL, err));
-        }
-    }
-    return HF_OK;
-}
-
-static hf_status build_region(hf_builder *builder, hf_region *region, hf_error *err)
-{
-    const hf_schema *schema = builder->dataset->schema;
-    /* A schema from outside says how to read the families, not which of them exist. */
-    bool schema_is_own = schema && !builder->options.schema;
-    HF_TRY(hf_builder_reserve_stores(builder, region, region->node->child_count, err));
-    for (size_t i = 0; i < region->node->child_count; i++) {
-        hf_node *node = &region->node->children[i];
-        if (strcmp(node->entry.name, HF_RECOVERED_EDITS) == 0)
-            HF_TRY(note_recovered_edits(builder, region, err));
-        else if (!hf_is_family_directory(node))
-            HF_TRY(ignore_stray(builder, node, err));
-        else if (schema_is_own && !hf_schema_family(schema, hf_bytes_of(node->entry.name)))
-            HF_TRY(hf_builder_ignore(builder, node->path, HF_IGNORED_NO_FAMILY, NULL, err));
-        else
-            HF_TRY(hf_build_store(builder, region, node, err));
-    }
-    return HF_OK;
-}
-
-static hf_status list_region(size_t index, void *owner, hf_error *err)
-{
-    const hf_builder *builder = owner;
-    hf_region *region = &builder->dataset->regions.items[index];
-    return hf_builder_wants(builder, region)
-               ? hf_list_recovered_edits(builder->dataset, region, err)
-               : HF_OK;
-}
-
-/*
- * Edits move from recovered.edits to a store, and a closing region flushes before it writes its
- * sequence id. So the stores are listed last.
- */
-static hf_status list_regions(hf_node_list *nodes, hf_builder *builder, hf_error *err)
-{
-    hf_dataset *dataset = builder->dataset;
-    HF_TRY(hf_parallel_for(dataset->context, dataset->regions.count, list_region, builder, err));
-    for (size_t i = 0; i < dataset->regions.count; i++) {
-        const hf_region *region = &dataset->regions.items[i];
-        for (size_t j = 0; hf_builder_wants(builder, region) && j < region->node->child_count;
-             j++) {
-            if (hf_is_family_directory(&region->node->children[j]))
-                HF_TRY(HF_ARRAY_PUSH(nodes, &region->node->children[j], err));
-        }
-    }
-    return hf_tree_list_each(dataset->tree, nodes->items, nodes->count, err);
-}
-
-static hf_status build_regions(hf_builder *builder, hf_error *err)
-{
-    hf_node_list nodes = {0};
-    hf_status status = list_regions(&nodes, builder, err);
-    free(nodes.items);
-    for (size_t i = 0; status == HF_OK && i < builder->dataset->regions.count; i++) {
-        hf_region *region = &builder->dataset->regions.items[i];
-        if (hf_builder_wants(builder, region))
-            status = build_region(builder, region, err);
-    }
+    if (is_absent)
+        *is_absent = false;
+    const char *root_path;
+    HF_TRY(hf_hbase_root_directory(&root_path, context, arena, err));
+    hf_dataset *root;
+    hf_dataset_options how = {.layout = HF_LAYOUT_ROOT};
+    HF_TRY(hf_dataset_build(&root, context, root_path, &how, err));
+    const hf_member *member;
+    hf_status status = hf_dataset_find_member(&member, root, name, err);
+    /* A cluster's root has tables of its own, so an empty one is some other directory. */
+    if (is_absent)
+        *is_absent = status == HF_ENOTFOUND && root->members.count > 0;
+    if (status == HF_OK && !(*path = hf_arena_printf(arena, "%s", member->path)))
+        status = hf_fail_memory(err);
+    hf_dataset_free(root);
     return status;
 }
 
-static hf_status build_family(hf_builder *builder, hf_error *err)
+static hf_status read_directory(hf_table *table, hf_context *context, const char *path,
+                                const char *name, hf_arena *arena, hf_error *err)
 {
-    hf_dataset *dataset = builder->dataset;
-    hf_region *region = dataset->regions.items;
-    if (!hf_builder_wants(builder, region))
-        return HF_OK;
-    if (builder->options.logs.mode != HF_LOGS_NONE) {
-        HF_TRY(hf_tree_open(&dataset->region_tree, dataset->context, region->path, err));
-        HF_TRY(hf_list_recovered_edits(dataset, region, err));
-        /* The store was listed before the sequence id, and a close may have come between. */
-        HF_TRY(hf_check_top_unchanged(dataset, err));
-    }
-    HF_TRY(hf_builder_reserve_stores(builder, region, 1, err));
-    return hf_build_store(builder, region, dataset->top, err);
+    hf_dataset_options how = {
+        .detail = HF_DETAIL_REGIONS, .table = name, .schema = table->schema, .arena = arena};
+    hf_dataset *dataset;
+    HF_TRY(hf_dataset_build_member(&dataset, context, path, how, err));
+    hf_layout layout = dataset->layout;
+    hf_splits *splits = hf_arena_array(arena, 1, sizeof *splits);
+    if (splits)
+        *splits = dataset->splits;
+    table->splits = splits;
+    table->schema = dataset->schema;
+    table->path = hf_arena_printf(arena, "%s", dataset->path);
+    hf_dataset_free(dataset);
+    if (layout == HF_LAYOUT_ROOT)
+        return hf_in_file(hf_fail_fix(err, HF_EUSAGE, "name one with --table",
+                                      "--table-dir is a root directory, not one table"),
+                          path, err);
+    if (layout != HF_LAYOUT_TABLE && layout != HF_LAYOUT_SNAPSHOT)
+        return hf_in_file(hf_fail_fix(err, HF_EUSAGE, "give ROOT/data/NAMESPACE/TABLE",
+                                      "--table-dir has no .tabledesc and no regions"),
+                          path, err);
+    return hf_arena_check(arena, err);
 }
 
-hf_status hf_build_table(hf_builder *builder, hf_error *err)
+hf_status hf_table_use_directory(hf_table *table, hf_context *context, const char *path,
+                                 const char *name, hf_arena *arena, hf_error *err)
 {
-    hf_dataset *dataset = builder->dataset;
-    HF_TRY(hf_tree_list(dataset->tree, dataset->top, err));
-    HF_TRY(hf_place_in_table(builder, HF_LAYOUT_TABLE - dataset->layout, err));
-    HF_TRY(hf_read_descriptor(builder, err));
-    HF_TRY(find_regions(builder, err));
-    HF_TRY(hf_find_log_root(builder, err));
-    HF_TRY(hf_read_region_infos(builder, err));
-    /* Its files would say so too, but it has none before its first flush. */
-    if (dataset->table && strcmp(dataset->table, "hbase:meta") == 0)
-        dataset->order = HF_ORDER_META;
-    if (dataset->layout == HF_LAYOUT_TABLE)
-        HF_TRY(hf_check_region_chain(builder, err));
-    HF_TRY(dataset->layout == HF_LAYOUT_FAMILY ? build_family(builder, err)
-                                               : build_regions(builder, err));
-    return hf_check_logs_found(builder, err);
+    const hf_splits *given = table->splits_are_stated ? NULL : table->splits;
+    HF_TRY(read_directory(table, context, path, name, arena, err));
+    table->own_splits = table->splits;
+    if (given)
+        table->splits = given;
+    return HF_OK;
+}
+
+static hf_status as_usage(hf_status status, hf_error *err)
+{
+    if (hf_is_data_fault(status))
+        status = err->status = HF_EUSAGE;
+    return status;
+}
+
+static hf_status read_schema(hf_table *table, hf_context *context, const char *path,
+                             hf_arena *arena, hf_error *err)
+{
+    hf_status status = hf_schema_read(&table->schema, context, path, arena, err);
+    if (status >= 0 || !err->id || strcmp(err->id, HF_SCHEMA_ABSENT) != 0)
+        return as_usage(status, err);
+    table->absent = hf_arena_printf(arena, "%s", err->message);
+    return hf_arena_check(arena, err);
+}
+
+static hf_status copy_split_keys(hf_splits *splits, const hf_table_options *options,
+                                 hf_arena *arena, hf_error *err)
+{
+    if (options->splits_file)
+        return hf_fail(err, HF_EUSAGE, "splits_file does not go with split_keys");
+    hf_bytes *keys = hf_arena_array(arena, options->split_count, sizeof *keys);
+    for (size_t i = 0; keys && i < options->split_count; i++) {
+        hf_bytes key = options->split_keys[i];
+        if (hf_bytes_compare(i > 0 ? options->split_keys[i - 1] : HF_NO_BYTES, key) >= 0)
+            return hf_fail_fix(err, HF_EUSAGE,
+                               "give the first row of each region but the first, in order",
+                               "split key %zu, '%s', is empty or does not follow the one before", i,
+                               hf_show(key).text);
+        keys[i] = hf_arena_copy(arena, key);
+    }
+    *splits = (hf_splits){keys, options->split_count};
+    return hf_arena_check(arena, err);
+}
+
+hf_status hf_table_read_files(hf_table *table, hf_context *context, const hf_table_options *options,
+                              hf_arena *arena, hf_error *err)
+{
+    if (options->schema_file)
+        HF_TRY(read_schema(table, context, options->schema_file, arena, err));
+    if (options->directory)
+        HF_TRY(read_directory(table, context, options->directory, options->name, arena, err));
+    if (!options->splits_file && !options->split_keys)
+        return HF_OK;
+    hf_splits *splits = hf_arena_array(arena, 1, sizeof *splits);
+    if (!splits)
+        return hf_fail_memory(err);
+    table->splits = splits;
+    return options->split_keys
+               ? copy_split_keys(splits, options, arena, err)
+               : as_usage(hf_splits_read(splits, context, options->splits_file, arena, err), err);
+}
+
+hf_status hf_table_use_stated_splits(hf_table *table, hf_context *context, hf_arena *arena,
+                                     hf_error *err)
+{
+    if (table->splits || !table->schema || !table->schema->splits.are_stated)
+        return HF_OK;
+    hf_splits *splits = hf_arena_array(arena, 1, sizeof *splits);
+    if (!splits)
+        return hf_fail_memory(err);
+    HF_TRY(hf_splits_resolve(splits, context, &table->schema->splits, arena, err));
+    table->splits = splits;
+    table->splits_are_stated = true;
+    return HF_OK;
+}
+
+hf_status hf_table_open_for_mob(hf_dataset **out, const hf_table *table, hf_context *context,
+                                hf_error *err)
+{
+    hf_dataset_options how = {
+        .detail = HF_DETAIL_REGIONS, .schema = table->schema, .lenient = true};
+    *out = NULL;
+    return table->path ? hf_dataset_build(out, context, table->path, &how, err) : HF_OK;
+}
+
+typedef struct {
+    hf_table table;
+    hf_arena arena;
+} owned_table;
+
+static hf_status fill_table(hf_table *table, hf_context *context, const hf_table_options *options,
+                            hf_arena *arena, hf_error *err)
+{
+    HF_TRY(hf_table_read_files(table, context, options, arena, err));
+    if (table->absent)
+        return hf_in_file(hf_fail_at(err, HF_EUSAGE, HF_SCHEMA_ABSENT, -1, "%s", table->absent),
+                          options->schema_file, err);
+    if (options->name && !options->directory) {
+        const char *path;
+        HF_TRY(hf_find_table(&path, NULL, context, options->name, arena, err));
+        HF_TRY(hf_table_use_directory(table, context, path, NULL, arena, err));
+    }
+    return hf_table_use_stated_splits(table, context, arena, err);
+}
+
+hf_status hf_table_open(hf_table **out, hf_context *context, const hf_table_options *options,
+                        hf_error *err)
+{
+    hf_table_options own;
+    *out = NULL;
+    HF_TRY(HF_SIZED_READ(&own, options, err));
+    owned_table *owned = calloc(1, sizeof *owned);
+    if (!owned)
+        return hf_fail_memory(err);
+    hf_status status = fill_table(&owned->table, context, &own, &owned->arena, err);
+    if (status < 0)
+        hf_table_free(&owned->table);
+    else
+        *out = &owned->table;
+    return status;
+}
+
+void hf_table_free(hf_table *table)
+{
+    if (table)
+        hf_arena_release(&((owned_table *)table)->arena);
+    free(table);
 }

@@ -19,9 +19,9 @@ typedef struct {
 } range_job;
 
 typedef struct {
-    hf_comparison *comparison;
+    hf_diff *comparison;
     hf_order order;
-    hf_read_counts *tallies[2];
+    hf_read_counts *counts[2];
     hf_pipeline *pipeline;
     hf_diff_totals totals;
     atomic_uint_least64_t room; /* for how many more changes; the jobs only read it */
@@ -31,7 +31,7 @@ typedef struct {
 
 static hf_status take_turn(range_job *job, const comparer *self, hf_error *err)
 {
-    const hf_comparison *comparison = self->comparison;
+    const hf_diff *comparison = self->comparison;
     uint64_t room = self->room;
     while (job->text.len < TEXT_PER_TURN) {
         hf_change change;
@@ -55,8 +55,8 @@ static hf_status run_range(void *job_pointer, void *scratch, void *owner, hf_err
     const comparer *self = owner;
     const hf_diff_side *sides = self->comparison->sides;
     hf_cursor *a, *b;
-    HF_TRY(hf_diff_side_read(&a, &sides[0], &job->query, self->order, self->tallies[0], err));
-    if (hf_diff_side_read(&b, &sides[1], &job->query, self->order, self->tallies[1], err) < 0) {
+    HF_TRY(hf_diff_side_read(&a, &sides[0], &job->query, self->order, self->counts[0], err));
+    if (hf_diff_side_read(&b, &sides[1], &job->query, self->order, self->counts[1], err) < 0) {
         hf_cursor_free(a);
         return hf_error_status(err);
     }
@@ -78,12 +78,20 @@ static hf_status examine_sides(comparer *self, hf_error *err)
     return HF_EORDER;
 }
 
+static hf_status emit(comparer *self, hf_bytes text, hf_error *err)
+{
+    hf_status status = self->comparison->emit(text, self->comparison->state, err);
+    if (status == HF_END)
+        self->room = 0;
+    return status < 0 ? status : HF_OK;
+}
+
 static hf_status release_text(comparer *self, hf_error *err)
 {
     hf_bytes text = hf_buffer_bytes(&self->held);
     self->held.len = 0;
     HF_TRY(hf_buffer_check(&self->held, err));
-    return text.len ? self->comparison->emit(text, self->comparison->state, err) : HF_OK;
+    return text.len ? emit(self, text, err) : HF_OK;
 }
 
 static hf_status emit_text(range_job *job, comparer *self, hf_error *err)
@@ -95,7 +103,7 @@ static hf_status emit_text(range_job *job, comparer *self, hf_error *err)
         return HF_OK;
     hf_bytes text = hf_bytes_at(job->text.ptr, job->ends.items[count - 1]);
     if (self->examined)
-        return self->comparison->emit(text, self->comparison->state, err);
+        return emit(self, text, err);
     hf_buffer_append(&self->held, text);
     if (self->held.len < MOST_TEXT_HELD)
         return HF_OK;
@@ -163,7 +171,7 @@ static hf_status compare_ranges(comparer *self, hf_error *err)
             sizes[i] += dataset->files.items[at]->size;
         in_parts &= !hf_diff_side_is_sorted_here(&sides[i], self->order);
         if (!sides[i].disorder.status)
-            HF_TRY(hf_read_counts_create(&self->tallies[i], dataset, selection, err));
+            HF_TRY(hf_read_counts_create(&self->counts[i], dataset, selection, err));
     }
     const hf_dataset *larger = sides[sizes[1] > sizes[0]].dataset;
     hf_progress_begin(larger->context, "comparing", sizes[0] + sizes[1]);
@@ -172,8 +180,8 @@ static hf_status compare_ranges(comparer *self, hf_error *err)
                     : submit_range(selection->rows, self, err));
     HF_TRY(hf_pipeline_drain(self->pipeline, err));
     for (size_t i = 0; i < 2; i++) {
-        if (self->tallies[i])
-            HF_TRY(hf_read_counts_check(self->tallies[i], err));
+        if (self->counts[i])
+            HF_TRY(hf_read_counts_check(self->counts[i], err));
     }
     return release_text(self, err);
 }
@@ -184,15 +192,15 @@ static hf_status attempt(comparer *self, hf_error *err)
     self->room = self->comparison->limit;
     hf_status status = compare_ranges(self, err);
     hf_pipeline_free(self->pipeline);
-    hf_read_counts_free(self->tallies[0]);
-    hf_read_counts_free(self->tallies[1]);
+    hf_read_counts_free(self->counts[0]);
+    hf_read_counts_free(self->counts[1]);
     hf_buffer_release(&self->held);
     self->pipeline = NULL;
-    self->tallies[0] = self->tallies[1] = NULL;
+    self->counts[0] = self->counts[1] = NULL;
     return status;
 }
 
-hf_status hf_compare(hf_diff_totals *totals, hf_comparison *comparison, hf_error *err)
+hf_status hf_compare(hf_diff *comparison, hf_error *err)
 {
     const hf_dataset *a = comparison->sides[0].dataset, *b = comparison->sides[1].dataset;
     comparer self = {comparison, .order = a->order == b->order ? a->order : HF_ORDER_CELL};
@@ -215,6 +223,6 @@ hf_status hf_compare(hf_diff_totals *totals, hf_comparison *comparison, hf_error
         if (found == HF_EORDER && comparison->query.mode == HF_READ_STORED)
             status = attempt(&self, err);
     }
-    *totals = self.totals;
+    comparison->totals = self.totals;
     return status;
 }

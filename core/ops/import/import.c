@@ -11,12 +11,11 @@ static const hf_columns *columns_of(const hf_import *import)
 
 static hf_status check_families(const hf_import *import, hf_error *err)
 {
-    const hf_staging_plan *plan = &import->target.staging;
     const hf_columns *columns = columns_of(import);
-    for (size_t i = 0; plan->settings_for && i < columns->family_count; i++) {
+    for (size_t i = 0; i < columns->family_count; i++) {
         hf_write_settings settings = hf_write_defaults();
-        HF_TRY(plan->settings_for(&settings, columns->families[i], plan->state, err));
-        HF_TRY(hf_write_settings_check(&settings, import->context, err));
+        HF_TRY(hf_settings_for_family(&settings, columns->families[i], &import->target.staging,
+                                      import->context, err));
     }
     return HF_OK;
 }
@@ -106,15 +105,20 @@ hf_status hf_import_gather(hf_import *import, const char *path, size_t region, h
 hf_status hf_import_write(hf_import *import, hf_error *err)
 {
     hf_import_target *target = &import->target;
-    target->staging.split_keys = target->splits.keys;
-    target->staging.split_count = target->splits.count;
-    if (target->path)
+    if (target->path) {
         HF_TRY(hf_staging_create(&import->staging, import->context, target->path, &target->staging,
                                  err));
+        import->staging->splits = target->splits;
+    }
     HF_TRY(hf_sorter_finish(import->sorter, err));
     HF_TRY(hf_import_write_regions(import, err));
     HF_TRY(hf_import_reader_commit(import->reader, err));
-    return target->path ? hf_staging_commit(&import->written, import->staging, err) : HF_OK;
+    if (!target->path)
+        return HF_OK;
+    const hf_staging_summary *written;
+    HF_TRY(hf_staging_commit(&written, import->staging, err));
+    import->written = *written;
+    return HF_OK;
 }
 
 void hf_import_release(hf_import *import)

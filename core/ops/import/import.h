@@ -16,8 +16,8 @@
 typedef struct {
     const char *path; /* NULL to check and count, but write nothing */
     hf_splits splits;
-    size_t regions;          /* if not 0, this many even ones take the place of `splits` */
-    hf_staging_plan staging; /* its split keys are filled in */
+    size_t regions;             /* if not 0, this many even ones take the place of `splits` */
+    hf_staging_options staging; /* `splits` go before those of its table */
     hf_duplicates duplicates;
     bool earliest_keeps_first; /* with HF_DUPLICATES_LAST, which then spares earliest columns */
     bool doubts_row_key;       /* if it was assumed, one key with two values is an error */

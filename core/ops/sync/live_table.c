@@ -1,6 +1,7 @@
 #include "core/ops/sync/live_table.h"
 
 #include "core/base/text.h"
+#include "core/dataset/open/open.h"
 #include "core/hfile/read/reader.h"
 #include "core/ops/sync/table_state.h"
 #include "core/time/timestamp.h"
@@ -49,7 +50,7 @@ hf_status hf_live_table_refresh(hf_live_table *live, hf_error *err)
         hf_dataset_free(live->dataset);
         live->stale = true;
         live->options.logs.followed = true;
-        HF_TRY(hf_dataset_open(&live->dataset, live->context, live->path, &live->options, err));
+        HF_TRY(hf_dataset_build(&live->dataset, live->context, live->path, &live->options, err));
         HF_TRY(check_whole(live->dataset, err));
         if (live->options.logs.mode != HF_LOGS_NONE)
             HF_TRY(follow_logs(live, err));

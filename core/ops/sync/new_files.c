@@ -2,6 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/cell/rules.h"
+#include "core/dataset/open/open.h"
 #include "core/hfile/read/reader.h"
 #include "core/schema/names.h"
 #include "core/time/timestamp.h"
@@ -89,8 +90,8 @@ static hf_status open_replaced(hf_dataset **out, tracing *trace, hf_bytes region
     HF_TRY(hf_arena_check(arena, err));
     hf_status status = HF_ENOTFOUND;
     for (size_t i = 0; i < HF_COUNT(places) && places[i] && status == HF_ENOTFOUND; i++)
-        status = hf_dataset_open(out, table->context, places[i],
-                                 &(hf_dataset_options){.layout = HF_LAYOUT_FILE}, err);
+        status = hf_dataset_build(out, table->context, places[i],
+                                  &(hf_dataset_options){.layout = HF_LAYOUT_FILE}, err);
     return status;
 }
 

@@ -78,6 +78,20 @@ static hf_status judge_manifests(hf_verifier *verifier, hf_error *err)
     return HF_OK;
 }
 
+static void name_unchecked(hf_report *report)
+{
+    static const char *const names[HF_LACK_COUNT] = {[HF_LACKED_SCHEMA] = "schema",
+                                                     [HF_LACKED_SPLITS] = "splits",
+                                                     [HF_LACKED_KEY] = "key",
+                                                     [HF_LACKED_DICTIONARY] = "dictionary",
+                                                     [HF_LACKED_CODEC] = "codec"};
+    const char **name = report->unchecked;
+    for (size_t lack = 0; lack < HF_LACK_COUNT; lack++) {
+        if (report->lacked[lack] && names[lack])
+            *name++ = names[lack];
+    }
+}
+
 static hf_status judge_all(hf_verifier *verifier, hf_error *err)
 {
     hf_report *report = verifier->report;
@@ -102,12 +116,13 @@ static hf_status judge_all(hf_verifier *verifier, hf_error *err)
     }
     HF_TRY(judge_manifests(verifier, err));
     hf_finding_list_settle(&report->findings);
+    name_unchecked(report);
     HF_TRY(hf_arena_check(&report->arena, err));
     return hf_finding_list_check(&report->findings, err);
 }
 
-hf_status hf_verify(hf_report **out, hf_context *context, const hf_verify_request *request,
-                    hf_error *err)
+hf_status hf_verify_run(hf_report **out, hf_context *context, const hf_verify_request *request,
+                        hf_error *err)
 {
     hf_verifier verifier;
     hf_status status = begin(&verifier, context, request, err);

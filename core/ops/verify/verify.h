@@ -4,9 +4,14 @@
 
 #include "core/ops/verify/state/request.h"
 
+/* What hf_verify makes of its options. The request borrows from them and from the arena. */
+hf_status hf_verify_request_of(hf_verify_request *request, hf_context *context,
+                               const char *const *paths, size_t path_count,
+                               const hf_verify_options *options, hf_arena *arena, hf_error *err);
+
 /* Faults of the data are findings. It fails only if it cannot run. Progress goes to the context. */
-hf_status hf_verify(hf_report **out, hf_context *context, const hf_verify_request *request,
-                    hf_error *err);
+hf_status hf_verify_run(hf_report **out, hf_context *context, const hf_verify_request *request,
+                        hf_error *err);
 
 /*
  * Checks share number `part` (from 0) of the files, and appends a line of JSON for each. A file

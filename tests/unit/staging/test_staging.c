@@ -5,10 +5,10 @@
 #include "core/schema/splits.h"
 #include "tests/support/hfiles.h"
 
-static hf_status stage(hf_staging **staging, const char *path, const hf_staging_plan *plan,
+static hf_status stage(hf_staging **staging, const char *path, const hf_staging_options *options,
                        test_cells cells)
 {
-    assert_ok(hf_staging_create(staging, test_context(), path, plan, &test_error));
+    assert_ok(hf_staging_create(staging, test_context(), path, options, &test_error));
     hf_cursor *cursor = test_cursor(cells);
     hf_status status = hf_staging_drain(*staging, cursor, &test_error);
     hf_cursor_free(cursor);
@@ -30,9 +30,9 @@ static test_cells read_staged(const char *directory, const hf_staged_file *file)
 
 /* Holds a file to its region and size, and to the end of the file before it. */
 static void assert_well_cut(test_cells cells, const hf_staged_file *file,
-                            const hf_staging_plan *plan, const hf_key *before)
+                            const hf_staging_options *options, const hf_key *before)
 {
-    hf_splits splits = {.keys = plan->split_keys, .count = plan->split_count};
+    hf_splits splits = *options->table->splits;
     hf_bytes last_row = cells.items[cells.count - 1].key.row;
     assert_int_equal(hf_splits_region_of(&splits, cells.items[0].key.row), file->region);
     assert_int_equal(hf_splits_region_of(&splits, last_row), file->region);
@@ -41,7 +41,7 @@ static void assert_well_cut(test_cells cells, const hf_staged_file *file,
     size_t size = 0;
     for (const hf_cell *cell = cells.items; !hf_bytes_equal(cell->key.row, last_row); cell++)
         size += hf_plain_cell_size(cell, &(hf_cell_layout){0});
-    assert_true(size < plan->max_file_size);
+    assert_true(size < options->max_file_size);
 }
 
 static void every_cell_lands_in_its_family_and_region(void **state)
@@ -57,20 +57,21 @@ static void every_cell_lands_in_its_family_and_region(void **state)
         }
         test_sort_cells(cells);
         hf_bytes keys[] = {cells.items[300].key.row, cells.items[900].key.row};
-        hf_staging_plan plan = {keys, seed % 3, .max_file_size = 8000U << seed % 5};
+        hf_table table = {.splits = &(hf_splits){keys, seed % 3}};
+        hf_staging_options options = {sizeof options, &table, .max_file_size = 8000U << seed % 5};
         const char *path = test_path(hf_arena_printf(test_arena(), "staged-%d", (int)seed));
         hf_staging *staging;
-        hf_staging_summary summary;
-        assert_ok(stage(&staging, path, &plan, cells));
+        const hf_staging_summary *summary;
+        assert_ok(stage(&staging, path, &options, cells));
         assert_ok(hf_staging_commit(&summary, staging, &test_error));
-        assert_int_equal(summary.family_count, 1 + seed % 2);
-        assert_int_equal(summary.cells, cells.count);
+        assert_int_equal(summary->family_count, 1 + seed % 2);
+        assert_int_equal(summary->cells, cells.count);
 
         test_cells found = {hf_arena_array(test_arena(), cells.count, sizeof(hf_cell)), 0};
         require(found.items);
-        for (size_t i = 0; i < summary.file_count; i++) {
-            test_cells part = read_staged(path, &summary.files[i]);
-            assert_well_cut(part, &summary.files[i], &plan,
+        for (size_t i = 0; i < summary->file_count; i++) {
+            test_cells part = read_staged(path, &summary->files[i]);
+            assert_well_cut(part, &summary->files[i], &options,
                             i ? &found.items[found.count - 1].key : NULL);
             memcpy(found.items + found.count, part.items, part.count * sizeof(hf_cell));
             found.count += part.count;
@@ -85,9 +86,10 @@ static void every_cell_lands_in_its_family_and_region(void **state)
 
 static void assert_refused(test_cells cells, hf_status expected, const char *text)
 {
-    hf_staging_plan plan = {&HF_LITERAL("m"), 1, .max_file_size = 50};
+    hf_table table = {.splits = &(hf_splits){&HF_LITERAL("m"), 1}};
+    hf_staging_options options = {sizeof options, &table, .max_file_size = 50};
     hf_staging *staging;
-    assert_fails(stage(&staging, test_path("refused"), &plan, cells), expected, text);
+    assert_fails(stage(&staging, test_path("refused"), &options, cells), expected, text);
     hf_staging_free(staging);
     assert_int_equal(access(test_path("refused"), F_OK), -1);
 }

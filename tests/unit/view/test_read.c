@@ -1,4 +1,5 @@
 /* Reading a dataset whole, in parts, and with explanations. */
+#include "core/dataset/open/open.h"
 #include "core/hfile/format/file_info.h"
 #include "core/view/explain.h"
 #include "core/view/partitions.h"
@@ -11,7 +12,7 @@ static const hf_query scan_all = {.mode = HF_READ_VISIBLE, .versions = HF_ALL_VE
 static hf_dataset *open_dataset(const char *name)
 {
     hf_dataset *dataset;
-    assert_ok(hf_dataset_open(&dataset, test_context(), test_path(name), NULL, &test_error));
+    assert_ok(hf_dataset_build(&dataset, test_context(), test_path(name), NULL, &test_error));
     return dataset;
 }
 

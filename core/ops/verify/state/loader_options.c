@@ -82,6 +82,17 @@ hf_status hf_loader_options_set(const char **meant, hf_loader_options *options, 
     return HF_END;
 }
 
+hf_status hf_loader_options_define(const char **key, const char **meant, hf_loader_options *options,
+                                   const char *setting, hf_arena *arena, hf_error *err)
+{
+    const char *equals = strchr(setting, '=');
+    if (!equals)
+        return hf_fail(err, HF_EUSAGE, "-D takes KEY=VALUE, not '%s'", setting);
+    *key = hf_arena_printf(arena, "%.*s", (int)(equals - setting), setting);
+    return *key ? hf_loader_options_set(meant, options, *key, equals + 1, err)
+                : hf_fail_memory(err);
+}
+
 void hf_loader_options_fit_release(hf_buffer *keys, hf_loader_options *options)
 {
     for (size_t i = 0; i < HF_COUNT(settings); i++) {

@@ -2,12 +2,15 @@
 #ifndef HF_OPS_VERIFY_STATE_LOADER_OPTIONS_H
 #define HF_OPS_VERIFY_STATE_LOADER_OPTIONS_H
 
+#include "core/base/arena.h"
 #include "core/base/buffer.h"
 
 #define HF_MAX_FILES_KEY "hbase.mapreduce.bulkload.max.hfiles.perRegion.perFamily"
 #define HF_MAX_FILE_SIZE_KEY "hbase.hregion.max.filesize"
 #define HF_MAX_ROW_SIZE_KEY "hbase.table.max.rowsize"
 #define HF_SERVER_VERIFIES_KEY "hbase.hstore.bulkload.verify"
+
+#define HF_LAST_RELEASE 3
 
 typedef struct {
     unsigned release; /* 1, 2 or 3 */
@@ -28,6 +31,9 @@ hf_loader_options hf_loader_defaults(void);
  */
 hf_status hf_loader_options_set(const char **meant, hf_loader_options *options, const char *key,
                                 const char *value, hf_error *err);
+/* The same for KEY=VALUE. *key lies in the arena. */
+hf_status hf_loader_options_define(const char **key, const char **meant, hf_loader_options *options,
+                                   const char *setting, hf_arena *arena, hf_error *err);
 
 /* Turns off the options that the release's loader does not read, and appends their keys. */
 void hf_loader_options_fit_release(hf_buffer *keys, hf_loader_options *options);

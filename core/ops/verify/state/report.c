@@ -45,5 +45,6 @@ void hf_report_free(hf_report *report)
     free(report->datasets.items);
     hf_finding_list_release(&report->findings);
     hf_arena_release(&report->arena);
+    hf_arena_release(&report->request_arena);
     free(report);
 }

@@ -6,21 +6,6 @@
 #include "core/ops/verify/file/summary.h"
 #include "core/ops/verify/state/loader_options.h"
 
-typedef enum {
-    HF_FATE_REFUSED, /* the loader fails on the file, or before it */
-    HF_FATE_SKIPPED, /* it passes over the file, and goes on */
-    HF_FATE_SPLIT,   /* it sets out to split it, whatever then becomes of the halves */
-    HF_FATE_LOADED,
-} hf_fate;
-
-typedef enum {
-    HF_OUTCOME_COMPLETE,
-    HF_OUTCOME_PARTIAL, /* the loader succeeds, but leaves data behind */
-    HF_OUTCOME_FAILS,
-    HF_OUTCOME_NOTHING, /* it finds nothing to load */
-    HF_OUTCOME_UNKNOWN, /* that depends on context that was not given */
-} hf_outcome;
-
 const char *hf_fate_name(hf_fate fate);
 const char *hf_outcome_name(hf_outcome outcome);
 
@@ -86,7 +71,7 @@ typedef struct {
     hf_layout layout;
 } hf_subject;
 
-typedef struct {
+struct hf_report {
     hf_finding_list findings; /* settled */
     HF_ARRAY(hf_subject) subjects;
     HF_ARRAY(hf_file_summary *) files;
@@ -99,8 +84,9 @@ typedef struct {
     uint64_t cells_sought; /* in the table, markers too */
 
     HF_ARRAY(hf_dataset *) datasets; /* they own the trees */
-    hf_arena arena;
-} hf_report;
+    hf_arena arena, request_arena;
+    const char *unchecked[HF_LACK_COUNT + 1]; /* the names of what it lacked; ends with NULL */
+};
 
 static inline bool hf_load_file_arrives(const hf_load_file *file)
 {
@@ -111,6 +97,5 @@ void hf_load_release(hf_load *load);
 
 /* How many kinds of finding are of this severity. */
 size_t hf_report_count(const hf_report *report, hf_severity severity);
-void hf_report_free(hf_report *report);
 
 #endif

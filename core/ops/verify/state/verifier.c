@@ -2,6 +2,7 @@
 
 #include <search.h>
 
+#include "core/dataset/open/open.h"
 #include "core/ops/verify/file/files.h"
 
 static int compare_paths(const void *a, const void *b)
@@ -54,7 +55,7 @@ hf_status hf_verifier_open(hf_dataset **out, hf_verifier *verifier, const char *
     hf_report *report = verifier->report;
     options.lenient = true;
     HF_TRY(HF_ARRAY_RESERVE(&report->datasets, report->datasets.count + 1, err));
-    HF_TRY(hf_dataset_open(out, verifier->context, path, &options, err));
+    HF_TRY(hf_dataset_build(out, verifier->context, path, &options, err));
     report->datasets.items[report->datasets.count++] = *out;
     return HF_OK;
 }

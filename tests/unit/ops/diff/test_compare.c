@@ -1,4 +1,5 @@
 /* Files large enough to be compared in parts, with disorder where only one part could see it. */
+#include "core/dataset/open/open.h"
 #include "core/ops/diff/compare.h"
 #include "tests/support/hfiles.h"
 
@@ -23,8 +24,8 @@ static hf_dataset *open_cells(const char *name, test_cells cells)
     settings.unchecked = true;
     settings.bloom = HF_BLOOM_NONE;
     hf_dataset *dataset;
-    assert_ok(hf_dataset_open(&dataset, test_context(), test_write_hfile(name, cells, &settings),
-                              NULL, &test_error));
+    assert_ok(hf_dataset_build(&dataset, test_context(), test_write_hfile(name, cells, &settings),
+                               NULL, &test_error));
     return dataset;
 }
 
@@ -48,13 +49,13 @@ static void check(test_cells a, test_cells b, size_t step, bool in_disorder)
 {
     hf_buffer text = {0};
     hf_dataset *datasets[] = {open_cells("a", a), open_cells("b", b)};
-    hf_comparison comparison = {{{.dataset = datasets[0]}, {.dataset = datasets[1]}},
-                                .limit = UINT64_MAX,
-                                .format = format,
-                                .emit = emit,
-                                .state = &text};
-    hf_diff_totals totals;
-    assert_ok(hf_compare(&totals, &comparison, &test_error));
+    hf_diff comparison = {{{.dataset = datasets[0]}, {.dataset = datasets[1]}},
+                          .limit = UINT64_MAX,
+                          .format = format,
+                          .emit = emit,
+                          .state = &text};
+    assert_ok(hf_compare(&comparison, &test_error));
+    hf_diff_totals totals = comparison.totals;
     require(totals.changed == CELLS / step && totals.same == CELLS - totals.changed);
     require(totals.added + totals.removed == 0 && text.len == 400 * totals.changed);
     for (size_t i = 0; i < totals.changed; i++)

@@ -1,4 +1,5 @@
 /* Whatever the files' order, names and damage, a repair yields the stable sort of their cells. */
+#include "core/dataset/open/open.h"
 #include "core/ops/repair/repair.h"
 #include "tests/support/hfiles.h"
 
@@ -19,7 +20,7 @@ static hf_repair survey(const char *directory, hf_repair_choices choices)
 {
     hf_dataset *dataset;
     hf_dataset_options how = {.lenient = true};
-    assert_ok(hf_dataset_open(&dataset, test_context(), test_path(directory), &how, &test_error));
+    assert_ok(hf_dataset_build(&dataset, test_context(), test_path(directory), &how, &test_error));
     hf_repair repair = {.dataset = dataset, .choices = choices};
     assert_ok(hf_repair_examine(&repair, NOW, &test_error));
     return repair;

@@ -1,3 +1,4 @@
+#include "core/dataset/open/open.h"
 #include "core/ops/verify/file/files.h"
 #include "core/ops/verify/loaded/loaded_cells.h"
 #include "tests/support/hfiles.h"
@@ -10,8 +11,8 @@ static void check(test_cells staged, test_cells stored, const char *family,
     const hf_schema *schema;
     assert_ok(hf_schema_parse(&schema, hf_bytes_of(family), test_arena(), &test_error));
     hf_dataset *table;
-    assert_ok(hf_dataset_open(&table, test_context(), test_write_hfile("stored", stored, NULL),
-                              &(hf_dataset_options){.schema = schema}, &test_error));
+    assert_ok(hf_dataset_build(&table, test_context(), test_write_hfile("stored", stored, NULL),
+                               &(hf_dataset_options){.schema = schema}, &test_error));
     hf_file_summary file = {.path = test_write_hfile("staged", staged, NULL)}, *files = &file;
     assert_ok(hf_check_files(test_context(), &files, 1, NOW, &test_error));
 

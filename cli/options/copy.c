@@ -1,6 +1,7 @@
-#include "cli/options/rewriting.h"
+#include "cli/options/copy.h"
 
 #include "cli/options/options.h"
+#include "cli/output/output.h"
 #include "core/base/number.h"
 #include "core/schema/names.h"
 
@@ -40,23 +41,4 @@ void note_applied(struct invocation *call, const hf_copy *copy)
     if (copy->historical_files > 0)
         note(call, "left out %s, which a scan reads only with --max-ts",
              hf_show_amount(copy->historical_files, "HISTORICAL file").text);
-}
-
-hf_status write_to_destination(hf_cursor *cells, bool is_sorted_here, void *state, hf_error *err)
-{
-    struct rewriting *job = state;
-    hf_progress_begin(job->to.call->context, is_sorted_here ? "reading" : "writing",
-                      job->inputs.size);
-    return write_cells(&job->written, &job->to, cells, err);
-}
-
-hf_status rewrite(struct rewriting *job, hf_copy_writer *write, hf_error *err)
-{
-    HF_TRY(open_cell_inputs(&job->inputs, &job->to, &job->copy.selection, err));
-    const hf_schema *source = job->inputs.schema, *target = job->to.table.schema;
-    job->copy.source = hf_schema_policies(source ? source : target);
-    job->copy.target = hf_schema_policies(target ? target : source);
-    job->copy.clears_seqids = job->to.staging;
-    progress_show(job->to.call);
-    return hf_copy_view(&job->copy, &job->inputs.view, write, job, err);
 }

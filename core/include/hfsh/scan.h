@@ -1,0 +1,35 @@
+/* Reading a dataset as HBase would. */
+#ifndef HFSH_SCAN_H
+#define HFSH_SCAN_H
+
+#include <hfsh/dataset.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    size_t size;
+    hf_selection selection; /* copied */
+    uint32_t versions;      /* of each column; default 1, and UINT32_MAX for all */
+    bool raw;               /* as a raw Scan: delete markers and what they mask too */
+    bool stored;            /* every cell, with no rule applied and no MOB value fetched */
+    bool has_now;           /* by default, TTLs go by the clock */
+    int64_t now_ms;
+} hf_scan_options;
+
+/*
+ * The cells that a Scan returns, in its order. A part of the dataset that cannot be read fails the
+ * cursor: the answer is never cut short. Of stored cells with equal keys, the winner comes first.
+ */
+HF_API hf_status hf_dataset_scan(hf_cursor **out, const hf_dataset *dataset,
+                                 const hf_scan_options *options, hf_error *err);
+/* The same for one row, found through the regions, the indexes and the bloom filters. */
+HF_API hf_status hf_dataset_get(hf_cursor **out, const hf_dataset *dataset, hf_bytes row,
+                                const hf_scan_options *options, hf_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
