@@ -2,9 +2,14 @@
 
 In a .t file a command is `  $ ...`, continued by `  > ...`, and followed by its standard output and
 error, indented alike, and by `  [N]` for a non-zero status. An expected line may end in ` (re)` or
-` (glob)`, and a line `...` stands for any lines. The README's `console` blocks and the manual's
-literal blocks are transcripts too, without the indent.
+` (glob)`, and a line `...` stands for any lines.
+
+The README's `console` blocks and the manual's literal blocks are transcripts too, without the
+indent. People read them, so they have no patterns but `...`, and a non-zero status is a comment
+after the command's output: `.\\" exit N` in the manual, `<!-- exit N -->` below a README block.
 """
+
+from __future__ import annotations
 
 import difflib
 import fnmatch
@@ -14,6 +19,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 SEPARATOR = "@@transcript-step@@"
+STATUS_COMMENT = re.compile(r'(?:\.\\"|<!--) exit (\d+)(?: -->)?')
 
 
 @dataclass
@@ -21,6 +27,7 @@ class Step:
     line: int  # the index of its first line of expected output
     command: str
     expected: list = field(default_factory=list)
+    status: str | None = None  # in a document, the `[N]` that its comment stands for
 
 
 def parse(lines):
@@ -52,7 +59,7 @@ def block_lines(lines, opens, closes, unescape=str):
     inside = False
     for index, line in enumerate(lines):
         inside = inside and not line.startswith(closes)
-        yield index, unescape(line) if inside else None
+        yield index, unescape(line) if inside and not STATUS_COMMENT.fullmatch(line) else None
         inside = inside or line.startswith(opens)
 
 
@@ -68,14 +75,22 @@ def to_roff(line):
     return "\\&" + line if line.startswith((".", "'")) else line
 
 
+def document_steps(lines, opens, closes, unescape=str):
+    steps = parse(block_lines(lines, opens, closes, unescape))
+    for index, line in enumerate(lines):
+        if comment := STATUS_COMMENT.fullmatch(line):
+            [step for step in steps if step.line <= index][-1].status = f"[{comment[1]}]"
+    return steps
+
+
 def read(path):
     """The file's lines, its steps, and how to write a line of output into it."""
     lines = Path(path).read_text(encoding="utf-8", errors="surrogateescape").split("\n")
     if str(path).endswith(".t"):
         return lines, parse(indented_lines(lines)), lambda line: "  " + line
     if str(path).endswith(".md"):
-        return lines, parse(block_lines(lines, "```console", "```")), str
-    return lines, parse(block_lines(lines, ".Bd -literal", ".Ed", from_roff)), to_roff
+        return lines, document_steps(lines, "```console", "```"), str
+    return lines, document_steps(lines, ".Bd -literal", ".Ed", from_roff), to_roff
 
 
 def line_matches(pattern, line):
@@ -88,12 +103,12 @@ def line_matches(pattern, line):
     return False
 
 
-def matches(patterns, lines):
+def matches(patterns, lines, same=line_matches):
     for at, pattern in enumerate(patterns):
         if pattern == "...":
             rest = patterns[at + 1 :]
-            return any(matches(rest, lines[skip:]) for skip in range(at, len(lines) + 1))
-        if at == len(lines) or not line_matches(pattern, lines[at]):
+            return any(matches(rest, lines[skip:], same) for skip in range(at, len(lines) + 1))
+        if at == len(lines) or not same(pattern, lines[at]):
             return False
     return len(patterns) == len(lines)
 
@@ -103,17 +118,22 @@ def split_status(lines):
     return (lines[:-1], lines[-1]) if has_status else (lines, None)
 
 
-def step_passes(expected, actual, is_document):
-    patterns, expected_status = split_status(expected)
+def step_passes(step, actual, is_document):
     lines, status = split_status(actual)
-    if is_document:
-        # A document shows output as a terminal does: without trailing spaces or a status.
-        lines = [line.rstrip() for line in lines]
-        while patterns and not patterns[-1]:
-            patterns = patterns[:-1]
-        if expected_status is None and status == "[1]" and patterns:
-            status = None
-    return status == expected_status and matches(patterns, lines)
+    if not is_document:
+        patterns, expected_status = split_status(step.expected)
+        return status == expected_status and matches(patterns, lines)
+    # A document shows output as a terminal does, without trailing spaces.
+    shown = step.expected
+    while shown and not shown[-1]:
+        shown = shown[:-1]
+    return status == step.status and matches(shown, [line.rstrip() for line in lines], str.__eq__)
+
+
+def describe_failure(path, step, actual):
+    expected = step.expected + ([step.status] if step.status else [])
+    difference = list(difflib.unified_diff(expected, actual, lineterm=""))[2:80]
+    return "\n".join([f"{path}:{step.line}: $ {step.command}", *difference])
 
 
 def execute(steps, directory, environment, timeout):
@@ -148,18 +168,15 @@ def run(path, directory, environment, timeout, accept=False):
     failed = [
         (step, actual)
         for step, actual in zip(steps, results)
-        if not step_passes(step.expected, actual, is_document)
+        if not step_passes(step, actual, is_document)
     ]
     if accept:
         for step, actual in reversed(failed):
             if is_document:
-                actual = [line.rstrip() for line in actual if line != "[1]"]
+                actual = [line.rstrip() for line in split_status(actual)[0]]
             kept = [next((p for p in step.expected if line_matches(p, a)), a) for a in actual]
             lines[step.line : step.line + len(step.expected)] = map(to_source, kept)
         Path(path).write_text("\n".join(lines), encoding="utf-8", errors="surrogateescape")
-        return len(steps), []
-    return len(steps) - len(failed), [
-        f"{path}:{step.line}: $ {step.command}\n"
-        + "\n".join(list(difflib.unified_diff(step.expected, actual, lineterm=""))[2:80])
-        for step, actual in failed
-    ]
+        # The status comments of a document are left to its author.
+        failed = [(s, a) for s, a in failed if is_document and s.status != split_status(a)[1]]
+    return len(steps) - len(failed), [describe_failure(path, *failure) for failure in failed]
