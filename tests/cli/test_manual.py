@@ -1,4 +1,4 @@
-"""The manual and --help agree with the command table."""
+"""The manual agrees with --help and the command table, and is written for its readers."""
 
 import os
 import re
@@ -7,7 +7,8 @@ import subprocess
 import unittest
 from pathlib import Path
 
-MANUAL = Path(os.environ["ROOT"]) / "man"
+ROOT = Path(os.environ["ROOT"])
+MANUAL = ROOT / "man"
 
 
 def hfsh(*argv):
@@ -56,3 +57,32 @@ class ManualTest(unittest.TestCase):
                 if name != "hfile" and words[0] == name:
                     with self.subTest(example):
                         self.assertEqual(hfsh(name, "--help", *words[1:]), text)
+
+
+class WordingTest(unittest.TestCase):
+    def matching_lines(self, pattern, but=()):
+        """Of what readers see, so without the manual's comments."""
+        return [
+            f"{path.name}: {line}"
+            for path in [ROOT / "README.md", *sorted(MANUAL.iterdir())]
+            for line in path.read_text().splitlines()
+            if re.search(pattern, line) and not line.startswith('.\\"') and line not in but
+        ]
+
+    def test_no_page_shows_the_syntax_of_the_tests(self):
+        self.assertEqual(self.matching_lines(r"\((glob|re|no-eol)\)$|^\s*\[\d+\]$"), [])
+
+    def test_the_words_are_predict_and_fix(self):
+        # A quoted "cured" is the JSON field, and hfsh-changes(7) cites the reports' old words.
+        pattern = r'(?i)\bforet(ell|old)|\bcur(e|es|ing)\b|(?<!")\bcured\b'
+        self.assertEqual(self.matching_lines(pattern, but=[".Dq cure", ".Dq cured ,"]), [])
+
+    def test_no_word_of_a_heading_is_taken_for_a_macro(self):
+        """`.Ss In the shell` is rendered as `<the> shell`."""
+        macros = "Ad|An|Ap|Ar|At|Bx|Em|Ic|In|Li|Ms|No|Ns|Op|Ox|Pa|St|Ta|Ux|Va"
+        self.assertEqual(self.matching_lines(rf"^\.S[hs]( \S+)* ({macros})( |$)"), [])
+        self.assertEqual(self.matching_lines(r"^\.It (An|At|In|No) "), [])
+
+    def test_the_readme_lists_every_page(self):
+        readme = (ROOT / "README.md").read_text()
+        self.assertEqual([path.name for path in MANUAL.iterdir() if path.name not in readme], [])
