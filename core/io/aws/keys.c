@@ -100,26 +100,26 @@ static hf_status run_for_keys(hf_aws_keys *keys, hf_context *context, const char
     return status;
 }
 
-static hf_status renew_answer(hf_context *context, const char *question, const char *const *argv,
-                              bool may_fail, hf_error *err)
-{
-    last_answer.question = NULL;
-    hf_arena_release(&last_answer.arena);
-    hf_status status = run_for_keys(&last_answer.keys, context, argv, &last_answer.arena, err);
-    if (status < 0 && (!may_fail || hf_is_fatal(status)))
-        return status;
-    if (status < 0)
-        last_answer.keys = (hf_aws_keys){.renewal = time(NULL) + SILENCE_SECONDS};
-    last_answer.question = copy_text(&last_answer.arena, question);
-    return HF_OK;
-}
-
 typedef struct {
     const char *text; /* tells it from others; NULL if the arena has failed */
     const char *const *argv;
     bool afresh;
     bool may_fail; /* which then means that there are no keys */
 } question;
+
+static hf_status renew_answer(hf_context *context, question asked, hf_error *err)
+{
+    last_answer.question = NULL;
+    hf_arena_release(&last_answer.arena);
+    hf_status status =
+        run_for_keys(&last_answer.keys, context, asked.argv, &last_answer.arena, err);
+    if (status < 0 && (!asked.may_fail || hf_is_fatal(status)))
+        return status;
+    if (status < 0)
+        last_answer.keys = (hf_aws_keys){.renewal = time(NULL) + SILENCE_SECONDS};
+    last_answer.question = copy_text(&last_answer.arena, asked.text);
+    return HF_OK;
+}
 
 static hf_status ask_program(hf_aws_keys *keys, hf_context *context, question asked,
                              hf_arena *arena, hf_error *err)
@@ -131,7 +131,7 @@ static hf_status ask_program(hf_aws_keys *keys, hf_context *context, question as
     hf_status status = HF_OK;
     if (asked.afresh || !last_answer.question || strcmp(last_answer.question, asked.text) != 0 ||
         (renewal && time(NULL) >= renewal))
-        status = renew_answer(context, asked.text, asked.argv, asked.may_fail, err);
+        status = renew_answer(context, asked, err);
     if (status == HF_OK)
         *keys = hf_aws_keys_copy(last_answer.keys, arena);
     pthread_mutex_unlock(&last_answer.lock);

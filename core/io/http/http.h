@@ -46,9 +46,6 @@ typedef struct {
 /* One try. Any whole reply is HF_OK, whatever its status; the lack of one is HF_EIO. */
 hf_status hf_http_send_once(hf_http_response *response, hf_context *context,
                             const hf_http_request *request, hf_error *err);
-/* Tries again while the outcome is transient, so the request must be safe to repeat. */
-hf_status hf_http_send(hf_http_response *response, hf_context *context,
-                       const hf_http_request *request, hf_error *err);
 /* The value of a header, in any letter case; `ptr` is NULL if it is absent. */
 hf_bytes hf_http_header(const hf_http_response *response, const char *name);
 /* Forgets the last reply, but keeps its buffers. */

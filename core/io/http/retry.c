@@ -83,17 +83,6 @@ bool hf_backoff_again(hf_status *status, hf_backoff *backoff, hf_http_response *
     return response->transient && !served && wait_to_retry(status, backoff, response, context, err);
 }
 
-hf_status hf_http_send(hf_http_response *response, hf_context *context,
-                       const hf_http_request *request, hf_error *err)
-{
-    hf_backoff backoff = {.request = request};
-    hf_status status;
-    do {
-        status = hf_http_send_once(response, context, request, err);
-    } while (hf_backoff_again(&status, &backoff, response, context, err));
-    return status;
-}
-
 hf_status hf_http_read_range(hf_range_outcome *outcome, hf_context *context,
                              hf_http_range_fn *try_once, void *file, uint64_t offset,
                              const hf_http_request *request, hf_error *err)

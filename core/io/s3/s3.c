@@ -4,6 +4,7 @@
 #include <curl/curl.h>
 #include <time.h>
 
+#include "core/base/escape.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
 
@@ -53,8 +54,9 @@ static bool decode_key(char *key)
 {
     char *to = key;
     for (const char *from = key; *from; from++, to++) {
-        if (from[0] == '%' && isxdigit((uint8_t)from[1]) && isxdigit((uint8_t)from[2])) {
-            *to = (char)strtol((char[]){from[1], from[2], '\0'}, NULL, 16);
+        int byte = *from == '%' ? hf_hex_pair(hf_bytes_at(from + 1, strnlen(from + 1, 2))) : -1;
+        if (byte >= 0) {
+            *to = (char)byte;
             from += 2;
         } else {
             *to = (char)(*from == '+' ? ' ' : *from);
