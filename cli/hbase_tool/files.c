@@ -1,7 +1,7 @@
 /* The files that the tool is asked for: paths as Hadoop takes them, or a region by its name. */
 #include "cli/hbase_tool/tool.h"
 #include "core/base/text.h"
-#include "core/io/hadoop/conf.h"
+#include "core/dataset/hbase_conf.h"
 #include "core/schema/names.h"
 
 #define ENCODED_NAME_LENGTH 32

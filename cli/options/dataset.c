@@ -6,8 +6,8 @@
 #include "cli/output/output.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/dataset/hbase_conf.h"
 #include "core/dataset/logs/wal_files.h"
-#include "core/io/hadoop/conf.h"
 
 #define MAX_IGNORED_WARNINGS 5
 

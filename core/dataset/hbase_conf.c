@@ -1,4 +1,5 @@
-/* Where HBase's configuration says that its tables and its logs lie. */
+#include "core/dataset/hbase_conf.h"
+
 #include "core/io/hadoop/conf.h"
 #include "core/io/hdfs/address.h"
 

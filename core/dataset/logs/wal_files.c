@@ -2,7 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/io/hadoop/conf.h"
+#include "core/dataset/hbase_conf.h"
 
 #define DIGITS "0123456789"
 

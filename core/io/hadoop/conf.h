@@ -32,14 +32,4 @@ void hf_hadoop_conf_release(hf_hadoop_conf *conf);
 /* $HBASE_CONF_DIR, $HBASE_HOME/conf, /etc/hbase/conf if it is in use, or NULL. */
 const char *hf_hbase_conf_directory(hf_arena *arena);
 
-/*
- * hbase_conf.c: hbase.rootdir from the hbase-site.xml there, made whole with fs.defaultFS. When it
- * cannot be found, HF_EUSAGE says what to set.
- */
-hf_status hf_hbase_root_directory(const char **root, hf_context *context, hf_arena *arena,
-                                  hf_error *err);
-/* hbase.wal.dir from the same file, if that sets it and describes this root; otherwise NULL. */
-hf_status hf_hbase_log_directory(const char **directory, hf_context *context, const char *root,
-                                 hf_arena *arena, hf_error *err);
-
 #endif

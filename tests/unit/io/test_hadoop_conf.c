@@ -1,5 +1,6 @@
 #include "tests/support/support.h"
 
+#include "core/dataset/hbase_conf.h"
 #include "core/io/hdfs/address.h"
 
 #define PROPERTY(name, value) "<property><name>" name "</name><value>" value "</value></property>"
