@@ -1,23 +1,28 @@
 #include "core/io/state.h"
 
 #include <pthread.h>
+#include <stddef.h>
 #include <stdlib.h>
 
+typedef struct made_part {
+    struct made_part *earlier; /* in the same slot */
+    const hf_io_part *kind;
+    max_align_t content[];
+} made_part;
+
 struct hf_io_state {
-    struct {
-        void *made;
-        const hf_io_part *kind;
-    } parts[HF_IO_PART_COUNT];
+    made_part *slots[HF_IO_SLOT_COUNT];
 };
 
 static pthread_mutex_t making = PTHREAD_MUTEX_INITIALIZER;
 
 static void free_state(struct hf_io_state *state)
 {
-    for (size_t i = 0; i < HF_IO_PART_COUNT; i++) {
-        if (state->parts[i].made)
-            state->parts[i].kind->release(state->parts[i].made);
-        free(state->parts[i].made);
+    for (size_t i = 0; i < HF_IO_SLOT_COUNT; i++) {
+        for (made_part *made; (made = state->slots[i]); free(made)) {
+            made->kind->release(made->content); /* which may still ask for it */
+            state->slots[i] = made->earlier;
+        }
     }
     free(state);
 }
@@ -32,21 +37,26 @@ static hf_status find_or_make(void **out, hf_context *context, const hf_io_part 
     }
     if (!state)
         return hf_fail_memory(err);
-    *out = state->parts[part->slot].made;
-    if (*out)
-        return HF_OK;
+    for (made_part *known = state->slots[part->slot]; known; known = known->earlier) {
+        if (known->kind == part) {
+            *out = known->content;
+            return HF_OK;
+        }
+    }
 
-    void *made = calloc(1, part->size);
+    made_part *made = calloc(1, sizeof *made + part->size);
     if (!made)
         return hf_fail_memory(err);
-    hf_status status = part->init(made, context, err);
+    hf_status status = part->init(made->content, context, err);
     if (status < 0) {
-        part->release(made);
+        part->release(made->content);
         free(made);
         return status;
     }
-    state->parts[part->slot].kind = part;
-    *out = state->parts[part->slot].made = made;
+    made->kind = part;
+    made->earlier = state->slots[part->slot];
+    state->slots[part->slot] = made;
+    *out = made->content;
     return HF_OK;
 }
 

@@ -4,20 +4,20 @@
 
 #include "core/base/context.h"
 
-/* A part may use those after it, which are released later. */
+/* Parts are released in the order of their slots, so one may use those of later slots. */
 typedef enum {
     HF_IO_OPENINGS,
     HF_IO_READ_AHEAD,
     HF_IO_TRANSFERS,
     HF_IO_ORIGINS,
     HF_IO_MOVES,
-    HF_IO_WEBHDFS,
-    HF_IO_S3,
+    HF_IO_BACKENDS,
     HF_IO_AWS,
     HF_IO_HTTP,
-    HF_IO_PART_COUNT,
+    HF_IO_SLOT_COUNT,
 } hf_io_slot;
 
+/* A kind of part, which is known by its address. Several may share a slot. */
 typedef struct {
     hf_io_slot slot;
     size_t size;

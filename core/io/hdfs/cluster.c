@@ -108,7 +108,7 @@ static hf_status find_or_add(hf_hdfs **out, cluster_list *list, const char *path
 
 hf_status hf_hdfs_find(hf_hdfs **out, hf_context *context, const char *path, hf_error *err)
 {
-    static const hf_io_part part = {HF_IO_WEBHDFS, sizeof(cluster_list), init_clusters,
+    static const hf_io_part part = {HF_IO_BACKENDS, sizeof(cluster_list), init_clusters,
                                     release_clusters};
     cluster_list *list;
     HF_TRY(hf_io_part_get((void **)&list, context, &part, err));

@@ -69,7 +69,7 @@ static hf_status find_or_add_bucket(const hf_s3_settings **settings, s3_client *
 static hf_status find_bucket(const hf_s3_settings **settings, hf_context *context, hf_bytes name,
                              hf_bytes region, hf_error *err)
 {
-    static const hf_io_part part = {HF_IO_S3, sizeof(s3_client), init_client, release_client};
+    static const hf_io_part part = {HF_IO_BACKENDS, sizeof(s3_client), init_client, release_client};
     s3_client *client;
     if (!hf_authority_is_plain(name) || memchr(name.ptr, ':', name.len))
         return hf_fail_fix(err, HF_EUSAGE, "a server other than Amazon's goes in AWS_ENDPOINT_URL",
