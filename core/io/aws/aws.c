@@ -18,7 +18,6 @@ typedef struct {
 } key_source;
 
 typedef struct {
-    hf_aws_profile profile;
     pthread_mutex_t lock; /* for what follows */
     hf_arena arena;       /* old keys stay, as requests may still hold them */
     key_source of_user, of_machine;
@@ -26,11 +25,12 @@ typedef struct {
 
 static hf_status init_client(void *part, hf_context *context, hf_error *err)
 {
+    (void)context, (void)err;
     aws_client *client = part;
     pthread_mutex_init(&client->lock, NULL);
     client->of_user.find = hf_aws_keys_of_user;
     client->of_machine.find = hf_aws_keys_of_machine;
-    return hf_aws_profile_read(&client->profile, context, &client->arena, err);
+    return HF_OK;
 }
 
 static void release_client(void *part)
@@ -152,11 +152,13 @@ hf_status hf_aws_send_once(hf_http_response *response, hf_context *context,
                            const hf_http_request *request, hf_aws_signer *signer, hf_error *err)
 {
     static const hf_io_part part = {HF_IO_AWS, sizeof(aws_client), init_client, release_client};
+    const hf_aws_profile *profile;
     aws_client *client;
     hf_http_response_clear(response);
+    HF_TRY(hf_aws_profile_get(&profile, context, err));
     HF_TRY(hf_io_part_get((void **)&client, context, &part, err));
     HF_TRY(get_keys(signer, client, context, NULL, err));
-    HF_TRY(send_signed(response, context, *request, signer, &client->profile, err));
+    HF_TRY(send_signed(response, context, *request, signer, profile, err));
 
     const hf_aws_keys *refused = signer->keys;
     if (!may_have_expired(response, refused))
@@ -166,7 +168,7 @@ hf_status hf_aws_send_once(hf_http_response *response, hf_context *context,
         hf_http_response_clear(response); /* it is not the reply that failed */
     if (status < 0 || signer->keys == refused)
         return status;
-    return send_signed(response, context, *request, signer, &client->profile, err);
+    return send_signed(response, context, *request, signer, profile, err);
 }
 
 hf_shown hf_aws_show_reply(const hf_aws_signer *signer, hf_bytes text)

@@ -205,24 +205,26 @@ static bool builds_on_environment(const hf_aws_profile *profile)
 hf_status hf_aws_keys_of_user(hf_aws_keys *keys, hf_context *context, bool afresh, hf_arena *arena,
                               hf_error *err)
 {
-    hf_aws_profile profile;
-    HF_TRY(hf_aws_profile_read(&profile, context, arena, err));
+    hf_aws_profile fresh;
+    const hf_aws_profile *profile = &fresh;
+    HF_TRY(afresh ? hf_aws_profile_read(&fresh, context, arena, err)
+                  : hf_aws_profile_get(&profile, context, err));
     *keys = (hf_aws_keys){.id = hf_environment("AWS_ACCESS_KEY_ID"),
                           .secret = hf_environment("AWS_SECRET_ACCESS_KEY"),
                           .token = hf_environment("AWS_SESSION_TOKEN")};
-    if ((keys->id || keys->secret) && !builds_on_environment(&profile))
+    if ((keys->id || keys->secret) && !builds_on_environment(profile))
         return hf_aws_keys_check(keys, "set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY", err);
-    if (needs_a_service(&profile))
-        return ask_aws(keys, context, &profile, afresh, arena, err);
+    if (needs_a_service(profile))
+        return ask_aws(keys, context, profile, afresh, arena, err);
 
-    const hf_aws_setting *id = hf_aws_setting_find(&profile, profile.section, "aws_access_key_id");
+    const hf_aws_setting *id = hf_aws_setting_find(profile, profile->section, "aws_access_key_id");
     const hf_aws_setting *process =
-        hf_aws_setting_find(&profile, profile.section, "credential_process");
+        hf_aws_setting_find(profile, profile->section, "credential_process");
     if (process && (!id || id->in_config))
-        return ask_process(keys, context, &profile, process->as_typed, afresh, arena, err);
+        return ask_process(keys, context, profile, process->as_typed, afresh, arena, err);
     *keys = (hf_aws_keys){.id = id ? id->value : NULL,
-                          .secret = hf_aws_profile_value(&profile, "aws_secret_access_key"),
-                          .token = hf_aws_profile_value(&profile, "aws_session_token")};
+                          .secret = hf_aws_profile_value(profile, "aws_secret_access_key"),
+                          .token = hf_aws_profile_value(profile, "aws_session_token")};
     return hf_aws_keys_check(keys, "give the profile aws_access_key_id and aws_secret_access_key",
                              err);
 }

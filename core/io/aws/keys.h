@@ -14,7 +14,7 @@ typedef struct {
     int64_t renewal, expiry; /* in seconds since 1970; 0 if there is none */
 } hf_aws_keys;
 
-/* The keys lie in the arena. `afresh` asks a program again, whatever it has said before. */
+/* The keys last as long as the arena and the context. `afresh` asks files and programs again. */
 typedef hf_status hf_aws_key_finder(hf_aws_keys *keys, hf_context *context, bool afresh,
                                     hf_arena *arena, hf_error *err);
 

@@ -151,6 +151,31 @@ hf_status hf_aws_profile_read(hf_aws_profile *profile, hf_context *context, hf_a
     return profile->region ? hf_aws_region_check(profile->region, err) : HF_OK;
 }
 
+typedef struct {
+    hf_aws_profile profile;
+    hf_arena arena;
+} kept_profile;
+
+static hf_status init_kept(void *part, hf_context *context, hf_error *err)
+{
+    kept_profile *kept = part;
+    return hf_aws_profile_read(&kept->profile, context, &kept->arena, err);
+}
+
+static void release_kept(void *part)
+{
+    hf_arena_release(&((kept_profile *)part)->arena);
+}
+
+hf_status hf_aws_profile_get(const hf_aws_profile **profile, hf_context *context, hf_error *err)
+{
+    static const hf_io_part part = {HF_IO_AWS, sizeof(kept_profile), init_kept, release_kept};
+    kept_profile *kept;
+    HF_TRY(hf_io_part_get((void **)&kept, context, &part, err));
+    *profile = &kept->profile;
+    return HF_OK;
+}
+
 bool hf_aws_region_is_valid(hf_bytes region)
 {
     for (size_t i = 0; i < region.len; i++) {

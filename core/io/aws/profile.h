@@ -24,6 +24,8 @@ typedef struct {
 /* All of it lies in the arena. */
 hf_status hf_aws_profile_read(hf_aws_profile *profile, hf_context *context, hf_arena *arena,
                               hf_error *err);
+/* The same, read once for a context, and lasting as long. */
+hf_status hf_aws_profile_get(const hf_aws_profile **profile, hf_context *context, hf_error *err);
 /* Both give NULL for a key that is absent or empty, and for a section of NULL. */
 const hf_aws_setting *hf_aws_setting_find(const hf_aws_profile *profile, const char *section,
                                           const char *key);

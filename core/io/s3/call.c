@@ -18,7 +18,6 @@ typedef struct bucket {
 } bucket;
 
 typedef struct {
-    hf_aws_profile profile;
     hf_hadoop_conf conf;
     pthread_mutex_t lock; /* for what follows */
     hf_arena arena;
@@ -29,7 +28,6 @@ static hf_status init_client(void *part, hf_context *context, hf_error *err)
 {
     s3_client *client = part;
     pthread_mutex_init(&client->lock, NULL);
-    HF_TRY(hf_aws_profile_read(&client->profile, context, &client->arena, err));
     return hf_hadoop_conf_read_hdfs(&client->conf, context, err);
 }
 
@@ -44,7 +42,8 @@ static void release_client(void *part)
 /* ---- Buckets ---- */
 
 static hf_status find_or_add_bucket(const hf_s3_settings **settings, s3_client *client,
-                                    hf_bytes name, hf_bytes region, hf_error *err)
+                                    const hf_aws_profile *profile, hf_bytes name, hf_bytes region,
+                                    hf_error *err)
 {
     const bucket *known = client->buckets;
     while (known && !hf_bytes_equal(known->settings.bucket, name))
@@ -53,8 +52,8 @@ static hf_status find_or_add_bucket(const hf_s3_settings **settings, s3_client *
         bucket *added = hf_arena_array(&client->arena, 1, sizeof *added);
         if (!added)
             return hf_fail_memory(err);
-        HF_TRY(hf_s3_settings_choose(&added->settings, name, &client->profile, &client->conf,
-                                     &client->arena, err));
+        HF_TRY(hf_s3_settings_choose(&added->settings, name, profile, &client->conf, &client->arena,
+                                     err));
         if (region.len)
             added->settings.region = (const char *)hf_arena_copy(&client->arena, region).ptr;
         HF_TRY(hf_arena_check(&client->arena, err));
@@ -70,13 +69,15 @@ static hf_status find_bucket(const hf_s3_settings **settings, hf_context *contex
                              hf_bytes region, hf_error *err)
 {
     static const hf_io_part part = {HF_IO_BACKENDS, sizeof(s3_client), init_client, release_client};
+    const hf_aws_profile *profile;
     s3_client *client;
     if (!hf_authority_is_plain(name) || memchr(name.ptr, ':', name.len))
         return hf_fail_fix(err, HF_EUSAGE, "a server other than Amazon's goes in AWS_ENDPOINT_URL",
                            "expected s3://BUCKET/KEY");
+    HF_TRY(hf_aws_profile_get(&profile, context, err));
     HF_TRY(hf_io_part_get((void **)&client, context, &part, err));
     pthread_mutex_lock(&client->lock);
-    hf_status status = find_or_add_bucket(settings, client, name, region, err);
+    hf_status status = find_or_add_bucket(settings, client, profile, name, region, err);
     pthread_mutex_unlock(&client->lock);
     return status;
 }

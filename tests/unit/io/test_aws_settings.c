@@ -142,6 +142,19 @@ static void an_expiry_is_read_in_its_zone(void **state)
     }
 }
 
+static void the_files_are_read_again_only_for_new_keys(void **state)
+{
+    (void)state;
+    const hf_aws_profile *profile;
+    assert_ok(hf_aws_profile_get(&profile, test_context(), &test_error));
+    test_write_file("home/.aws/credentials",
+                    HF_LITERAL("[default]\naws_access_key_id = new\naws_secret_access_key = s"));
+    assert_ok(hf_aws_keys_of_user(&keys, test_context(), false, test_arena(), &test_error));
+    assert_string_equal(keys.id, "id");
+    assert_ok(hf_aws_keys_of_user(&keys, test_context(), true, test_arena(), &test_error));
+    assert_string_equal(keys.id, "new");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +163,7 @@ int main(void)
         cmocka_unit_test_setup(what_cannot_work_is_explained, start_afresh),
         cmocka_unit_test_setup(a_bucket_goes_in_the_host_where_it_can, start_afresh),
         cmocka_unit_test_setup(an_expiry_is_read_in_its_zone, start_afresh),
+        cmocka_unit_test_setup(the_files_are_read_again_only_for_new_keys, start_afresh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
