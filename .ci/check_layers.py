@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 LAYERS = re.findall(r"(?m)^[^#\n]+", (ROOT / ".ci/layers").read_text())
 
 # These name what comes after them, so that all other files need not.
-TABLES = {"core/io/backend.c", "cli/command/table.c"}
+TABLES = {"core/io/schemes.c", "cli/command/table.c"}
 
 FOR_CLI_ALONE = re.compile(
     r"(__)?printf(_chk)?|puts|putchar|perror|stdout|stderr|exit|abort|readline|rl_\w+"

@@ -1,7 +1,9 @@
 #include "core/dataset/hbase_conf.h"
 
+#include "core/io/backend.h"
 #include "core/io/hadoop/conf.h"
-#include "core/io/hdfs/address.h"
+#include "core/io/path.h"
+#include "core/io/schemes.h"
 
 /* A path without a scheme lies in fs.defaultFS. Takes NULL too. */
 static const char *made_whole(const char *path, const hf_hadoop_conf *conf, hf_arena *arena)
@@ -55,28 +57,26 @@ hf_status hf_hbase_root_directory(const char **root, hf_context *context, hf_are
     return status;
 }
 
-/* NULL if the URL does not tell, as one with an HTTP port does not. */
-static const char *cluster_name(const hf_url *url, const hf_hadoop_conf *conf, hf_arena *arena)
-{
-    hf_name_nodes nodes;
-    hf_error ignored;
-    hf_name_nodes_find(&nodes, url, conf, NULL, arena, &ignored);
-    return nodes.name;
-}
-
-/* One HDFS goes by several names, such as that of its service and a NameNode's HTTP address. */
-static bool is_same_root(const char *one, const char *other, const hf_hadoop_conf *conf,
+/*
+ * One HDFS goes by several names, such as that of its service and a NameNode's HTTP address. So may
+ * a scheme that hfsh lacks, such as viewfs, be one of them.
+ */
+static bool is_same_root(const char *configured, const char *root, const hf_hadoop_conf *conf,
                          hf_arena *arena)
 {
-    hf_url a = hf_url_split(one), b = hf_url_split(other);
-    if (hf_url_is_hdfs(&a) && hf_url_is_hdfs(&b)) {
-        const char *first = cluster_name(&a, conf, arena), *second = cluster_name(&b, conf, arena);
+    const hf_backend *backend = hf_backend_of(root);
+    hf_url url = hf_url_split(configured);
+    const hf_scheme *scheme = hf_scheme_find(url.scheme);
+    if (backend->cluster_name && scheme->backend == backend) {
+        const char *first = backend->cluster_name(configured, conf, arena);
+        const char *second = backend->cluster_name(root, conf, arena);
         if (first && second && strcmp(first, second) != 0)
             return false;
-        one = a.path;
-        other = b.path;
+    } else if (backend->cluster_name && !scheme->name) {
+        int origin = (int)(hf_url_split(root).path - root);
+        configured = hf_arena_printf(arena, "%.*s%s", origin, root, url.path);
     }
-    return hf_path_within(one, other) && hf_path_within(other, one);
+    return configured && hf_path_within(configured, root) && hf_path_within(root, configured);
 }
 
 static hf_status find_logs(const char **directory, hf_hadoop_conf *conf, hf_context *context,

@@ -6,35 +6,61 @@
 
 #include "core/base/escape.h"
 #include "core/io/path.h"
+#include "core/io/schemes.h"
+
+static hf_status fail_scheme(hf_bytes scheme, hf_error *err)
+{
+    hf_buffer fix = {0};
+    hf_buffer_append_text(&fix, "use a local path, or ");
+    for (size_t i = 0; i < hf_scheme_count; i++)
+        hf_buffer_printf(&fix, "%s%s://",
+                         !i                        ? ""
+                         : i + 1 < hf_scheme_count ? ", "
+                                                   : " or ",
+                         hf_schemes[i].name);
+    hf_status status = hf_fail_fix(err, HF_EUNSUPPORTED, hf_buffer_text(&fix),
+                                   "%s:// paths are not supported", hf_show(scheme).text);
+    hf_buffer_release(&fix);
+    return status;
+}
 
 hf_status hf_backend_find(const hf_backend **backend, const char *path, hf_error *err)
 {
-    *backend = &hf_local_backend;
+    hf_url url = hf_url_split(path);
+    const hf_scheme *scheme = hf_scheme_find(url.scheme);
+    *backend = scheme->backend;
     if (!*path)
         return hf_fail(err, HF_ENOTFOUND, "the path is empty");
-    if (!hf_path_is_remote(path))
-        return HF_OK;
-
-    hf_url url = hf_url_split(path);
-    if (hf_text_holds_credentials(path)) {
+    if (scheme->backend->is_remote && hf_text_holds_credentials(path)) {
         hf_error_set(err, HF_EUSAGE, NULL, -1, "a path must not hold a user, a key or a token");
         hf_error_advise(err, "give them in the environment, as hfsh-remote(7) describes");
         snprintf(err->path, sizeof err->path, "%s://...", hf_show(url.scheme).text);
         return HF_EUSAGE;
     }
-    *backend = hf_url_is_s3(&url) ? &hf_s3_backend : &hf_webhdfs_backend;
-    if (hf_url_is_s3(&url) || hf_url_is_hdfs(&url))
-        return HF_OK;
-    return hf_fail_fix(err, HF_EUNSUPPORTED,
-                       "use a local path, or file://, hdfs://, webhdfs://, swebhdfs://, s3:// or "
-                       "s3a://",
-                       "%s:// paths are not supported", hf_show(url.scheme).text);
+    return scheme->name ? HF_OK : fail_scheme(url.scheme, err);
 }
 
 bool hf_path_has_directories(const char *path)
 {
-    hf_url url = hf_url_split(path);
-    return !hf_url_is_s3(&url);
+    return hf_backend_of(path)->make_directory;
+}
+
+bool hf_path_has_sidecars(const char *path)
+{
+    return hf_backend_of(path)->has_sidecars;
+}
+
+bool hf_path_loader_moves_files(const char *path)
+{
+    return hf_backend_of(path)->loader_moves_files;
+}
+
+hf_status hf_path_check_cluster(hf_context *context, const char *path, hf_error *err)
+{
+    const hf_backend *backend = hf_backend_of(path);
+    if (!backend->check_cluster || hf_text_holds_credentials(path))
+        return HF_OK;
+    return hf_in_file(backend->check_cluster(context, path, err), path, err);
 }
 
 uint64_t hf_unique_number(void)

@@ -34,8 +34,21 @@ typedef struct {
     hf_context *context;
 } hf_upload;
 
-typedef struct {
+struct hf_hadoop_conf;
+
+/* A member that is left out means that the storage lacks it. */
+typedef struct hf_backend {
     bool is_remote;
+    bool has_sidecars, loader_moves_files; /* see the functions of those names in io.h */
+
+    /* Fails if a path cannot be sent where it is meant to go. Contacts nothing. May be NULL. */
+    hf_status (*check_cluster)(hf_context *context, const char *path, hf_error *err);
+    /*
+     * Only where one cluster goes by many hosts and ports, so that those do not tell paths apart:
+     * the name that they share, or NULL if this path does not tell.
+     */
+    const char *(*cluster_name)(const char *path, const struct hf_hadoop_conf *conf,
+                                hf_arena *arena);
 
     /* Leaves the name unset. */
     hf_status (*stat)(hf_entry *entry, hf_context *context, const char *path, hf_arena *arena,
@@ -58,6 +71,9 @@ typedef struct {
     /* From any thread. It may give up, with HF_ECANCELLED, once *abandoned is set. */
     hf_status (*read)(hf_file *file, uint64_t offset, void *into, size_t size,
                       const atomic_bool *abandoned, hf_error *err);
+    /* For a file that may be a pipe. NULL where a stream is a source, read in order. */
+    hf_status (*open_stream)(hf_file **out, hf_context *context, const char *path, hf_error *err);
+    hf_status (*read_stream)(size_t *got, hf_file *file, void *into, size_t size, hf_error *err);
     /* Before the file is freed. May be NULL. */
     void (*close)(hf_file *file);
 
@@ -72,11 +88,17 @@ typedef struct {
     void (*release)(hf_upload *upload);
     /* Makes a finished file, or a directory's entries, durable. NULL where they already are. */
     hf_status (*sync)(const char *path, hf_error *err);
+    /*
+     * A descriptor that marks a temporary file or directory as in use until it is closed, or its
+     * process dies. -1 if it is marked already, or cannot be. NULL where there are no such marks.
+     */
+    int (*lock)(const char *path);
 
-    /* These four are NULL on an object store, where finishing an upload makes it appear whole. */
-    hf_status (*make_directory)(hf_context *context, const char *path, int mode, hf_error *err);
+    /* These two are NULL where there are no modes. */
     hf_status (*set_mode)(hf_context *context, const char *path, int mode, hf_error *err);
     hf_status (*set_group)(hf_context *context, const char *path, const char *group, hf_error *err);
+    /* These two are NULL on an object store, where finishing an upload makes it appear whole. */
+    hf_status (*make_directory)(hf_context *context, const char *path, int mode, hf_error *err);
     hf_status (*rename)(hf_context *context, const char *from, const char *to, bool replace,
                         hf_error *err);
     /* Only on an object store, which makes the copy by itself. */
@@ -86,9 +108,7 @@ typedef struct {
     hf_status (*remove)(hf_context *context, const char *path, hf_error *err);
 } hf_backend;
 
-extern const hf_backend hf_local_backend, hf_webhdfs_backend, hf_s3_backend;
-
-/* Fails on an empty path and on a URL of an unknown kind. */
+/* For using a path. Fails on an empty one, and on a URL with credentials or an unknown scheme. */
 hf_status hf_backend_find(const hf_backend **backend, const char *path, hf_error *err);
 
 /* As hf_source_open, past any queue. The size of the tail is not the caller's to choose. */

@@ -1,7 +1,7 @@
 /*
- * Files and directories, wherever they are. A path is local, or a URL (file:, hdfs:, webhdfs:,
- * swebhdfs:, s3:, s3a:). Every failure names its path. All of this is safe from any thread, and a
- * source may be shared between threads.
+ * Files and directories, wherever they are. A path is local, or a URL with a scheme of schemes.c.
+ * Every failure names its path. All of this is safe from any thread, and a source may be shared
+ * between threads.
  */
 #ifndef HF_IO_IO_H
 #define HF_IO_IO_H
@@ -12,9 +12,14 @@
 
 /* ---- Paths ---- */
 
+/* Whether it is out of the reach of the kernel. That says nothing more of its storage. */
 bool hf_path_is_remote(const char *path);
 /* False on an object store, where a directory is only a prefix of keys. */
 bool hf_path_has_directories(const char *path);
+/* Whether Hadoop keeps a file's checksums beside it there, in a .NAME.crc that it does not list. */
+bool hf_path_has_sidecars(const char *path);
+/* Whether a bulk load from there moves the files and changes their modes, by HDFS's rules. */
+bool hf_path_loader_moves_files(const char *path);
 /* Whether a URL in the text carries a password or a token, and so must not be shown or kept. */
 bool hf_text_holds_credentials(const char *text);
 /* These allocate in the arena, and give NULL if it fails. */
@@ -29,7 +34,7 @@ char *hf_path_resolve(hf_arena *arena, const char *path);
 bool hf_path_within(const char *path, const char *other);
 
 /*
- * Fails if an HDFS path would be sent to an address that stands for another cluster. Every use of
+ * Fails if a path would be sent to an address that stands for another cluster. Every use of
  * a path does that; this does it before any server is contacted.
  */
 hf_status hf_path_check_cluster(hf_context *context, const char *path, hf_error *err);

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "core/io/local/local.h"
 #include "core/io/origins.h"
 #include "core/io/path.h"
 
@@ -94,8 +93,8 @@ static hf_status start_upload(hf_output *output, hf_error *err)
     HF_TRY(output->backend->create(&output->upload, output->context, output->written_at,
                                    output->replace, output->mode, err));
     output->must_remove = output->backend->rename != NULL;
-    if (!output->member && !output->backend->is_remote)
-        output->lock = hf_local_lock(output->written_at);
+    if (!output->member && output->backend->lock)
+        output->lock = output->backend->lock(output->written_at);
     return HF_OK;
 }
 

@@ -37,7 +37,7 @@ hf_status hf_output_set_mode(hf_context *context, const char *path, int mode, hf
 hf_status hf_output_first_mode(int *mode, hf_context *context, const char *path, hf_error *err);
 /*
  * To give it once its inputs are read: that of anything new there, as far as they allow. HF_END if
- * it has that already, from being made with `first` (which may be -1).
+ * it has that already, from being made with `first` (which may be -1), or if there are no modes.
  */
 hf_status hf_output_last_mode(int *mode, int first, hf_context *context, const char *written_at,
                               hf_arena *arena, hf_error *err);

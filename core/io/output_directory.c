@@ -10,7 +10,6 @@
 #include "core/base/escape.h"
 #include "core/base/pipeline.h"
 #include "core/base/text.h"
-#include "core/io/local/local.h"
 #include "core/io/origins.h"
 #include "core/io/output.h"
 #include "core/io/path.h"
@@ -21,7 +20,7 @@ struct hf_output_directory {
     const char *path, *written_at;
     const char *work; /* the name of a work directory that may lie in it, or NULL */
     bool existed, committed;
-    int in_use; /* a descriptor from hf_local_lock, or -1 */
+    int in_use; /* a descriptor from the backend's lock, or -1 */
 
     pthread_mutex_t lock; /* for what follows */
     hf_arena arena;
@@ -35,14 +34,15 @@ struct hf_output_directory {
 static hf_status remove_if_dead(hf_context *context, const char *path, const char *name,
                                 hf_error *err)
 {
-    if (hf_path_is_remote(path) || hf_starts_with(name, HF_WORK_PREFIX))
+    const hf_backend *backend = hf_backend_of(path);
+    if (!backend->lock || hf_starts_with(name, HF_WORK_PREFIX))
         return HF_END;
     bool is_input;
     HF_TRY(hf_origins_include(&is_input, context, path, err));
-    int lock = is_input ? -1 : hf_local_lock(path);
+    int lock = is_input ? -1 : backend->lock(path);
     if (lock < 0)
         return HF_END;
-    hf_status status = hf_local_remove(context, path, err);
+    hf_status status = backend->remove(context, path, err);
     close(lock);
     return status;
 }
@@ -114,8 +114,8 @@ static hf_status start(hf_output_directory *directory, const char *path, hf_erro
     HF_TRY(HF_ARRAY_PUSH(&directory->must_remove, directory->written_at, err));
     HF_TRY(directory->backend->make_directory(directory->context, directory->written_at,
                                               directory->mode, err));
-    if (!directory->backend->is_remote)
-        directory->in_use = hf_local_lock(directory->written_at);
+    if (directory->backend->lock)
+        directory->in_use = directory->backend->lock(directory->written_at);
     return HF_OK;
 }
 

@@ -1,28 +1,29 @@
 /*
  * The modes of outputs. A local one is private until it is whole, since a later input may be more
- * private than the first. On HDFS a change is a request for each file, so there one starts with the
+ * private than the first. A remote change is a request for each file, so there one starts with the
  * most that its inputs allow so far, less what its place takes, which is mostly the last word.
  */
-#include "core/io/local/local.h"
 #include "core/io/origins.h"
 #include "core/io/output.h"
+#include "core/io/path.h"
 
 #define PRIVATE_MODE 0700
 #define OPEN_MODE 0777
 
 hf_status hf_output_set_mode(hf_context *context, const char *path, int mode, hf_error *err)
 {
-    return (hf_path_is_remote(path) ? hf_webhdfs_backend.set_mode
-                                    : hf_local_set_mode)(context, path, mode, err);
+    const hf_backend *backend = hf_backend_of(path);
+    return backend->set_mode ? backend->set_mode(context, path, mode, err) : HF_OK;
 }
 
-/* Who may read the inputs gets what the place grants: HBase must be able to move what it loads. */
 static hf_status remote_limit(int *mode, hf_context *context, const char *path, const char *group,
                               hf_error *err)
 {
     *mode = OPEN_MODE;
     HF_TRY(hf_origins_narrow(mode, context, path, group, err));
-    *mode |= (*mode & 044) >> 1;
+    /* Who may read the inputs gets what the place grants, so that HBase can move what it loads. */
+    if (hf_path_loader_moves_files(path))
+        *mode |= (*mode & 044) >> 1;
     return HF_OK;
 }
 
@@ -67,8 +68,11 @@ static hf_status last_remote_mode(int *mode, int first, hf_context *context, con
 hf_status hf_output_last_mode(int *mode, int first, hf_context *context, const char *written_at,
                               hf_arena *arena, hf_error *err)
 {
+    const hf_backend *backend = hf_backend_of(written_at);
     hf_entry entry;
-    if (hf_path_is_remote(written_at))
+    if (!backend->set_mode)
+        return HF_END;
+    if (backend->is_remote)
         return last_remote_mode(mode, first, context, written_at, arena, err);
     HF_TRY(try_new_entry(&entry, context, written_at, arena, err));
     *mode = entry.mode & OPEN_MODE;
@@ -87,10 +91,9 @@ hf_status hf_output_keep_mode(int *mode, hf_context *context, const hf_entry *re
     hf_error refusal;
     HF_TRY(hf_backend_find(&backend, written_at, err));
     HF_TRY(hf_stat(&entry, context, written_at, arena, err));
-    if (!replaced->group || !entry.group ||
+    if (!backend->set_group || !replaced->group || !entry.group ||
         (strcmp(entry.group, replaced->group) != 0 &&
-         (backend->is_remote ? backend->set_group : hf_local_set_group)(
-             context, written_at, replaced->group, &refusal) < 0))
+         backend->set_group(context, written_at, replaced->group, &refusal) < 0))
         *mode = hf_mode_in_other_group(*mode);
     return HF_OK;
 }
@@ -103,5 +106,5 @@ hf_status hf_output_protect(hf_context *context, const char *path, hf_error *err
     hf_arena_release(&arena);
     if (status == HF_OK)
         status = hf_output_set_mode(context, path, hf_file_mode(mode), err);
-    return hf_in_file(status, path, err);
+    return status == HF_END ? HF_OK : hf_in_file(status, path, err);
 }

@@ -5,21 +5,13 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "core/io/backend.h"
+#include "core/io/schemes.h"
+
 bool hf_url_has_scheme(const hf_url *url, const char *scheme)
 {
     return url->scheme.len == strlen(scheme) &&
            strncasecmp((const char *)url->scheme.ptr, scheme, url->scheme.len) == 0;
-}
-
-bool hf_url_is_hdfs(const hf_url *url)
-{
-    return hf_url_has_scheme(url, "hdfs") || hf_url_has_scheme(url, "webhdfs") ||
-           hf_url_has_scheme(url, "swebhdfs");
-}
-
-bool hf_url_is_s3(const hf_url *url)
-{
-    return hf_url_has_scheme(url, "s3") || hf_url_has_scheme(url, "s3a");
 }
 
 hf_url hf_url_split(const char *text)
@@ -33,9 +25,8 @@ hf_url hf_url_split(const char *text)
     if (length && strncmp(rest, "://", 3) == 0) {
         url.authority = hf_bytes_at(rest + 3, strcspn(rest + 3, "/"));
         url.path = rest + 3 + url.authority.len;
-    } else if (strncmp(rest, ":/", 2) == 0 &&
-               (hf_url_has_scheme(&url, "file") || hf_url_has_scheme(&url, "hdfs"))) {
-        url.path = rest + 1; /* how Hadoop prints a URL that has no host */
+    } else if (length && strncmp(rest, ":/", 2) == 0 && hf_scheme_find(url.scheme)->may_lack_host) {
+        url.path = rest + 1;
     } else {
         url = (hf_url){.path = text};
     }
@@ -72,10 +63,14 @@ bool hf_text_holds_credentials(const char *text)
     return false;
 }
 
+const hf_backend *hf_backend_of(const char *path)
+{
+    return hf_scheme_find(hf_url_split(path).scheme)->backend;
+}
+
 bool hf_path_is_remote(const char *path)
 {
-    hf_url url = hf_url_split(path);
-    return url.scheme.len && !hf_url_has_scheme(&url, "file");
+    return hf_backend_of(path)->is_remote;
 }
 
 const char *hf_path_local(const char *path)
@@ -234,39 +229,38 @@ char *hf_path_parent(hf_arena *arena, const char *path)
 static bool is_same_local_file(const char *a, const char *b)
 {
     struct stat first, second;
-    return !hf_path_is_remote(a) && !hf_path_is_remote(b) && stat(hf_path_local(a), &first) == 0 &&
-           stat(hf_path_local(b), &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    return stat(hf_path_local(a), &first) == 0 && stat(hf_path_local(b), &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 /*
- * One text for every spelling of a place, ending in a slash. One HDFS goes by many names and
- * ports, so its host is left out; erring this way protects an input.
+ * One text for every spelling of a place in a backend, ending in a slash. Where a cluster has many
+ * names its host is left out; erring this way protects an input.
  */
-static void identify(hf_buffer *out, const char *path)
+static void identify(hf_buffer *out, const hf_backend *backend, const char *path)
 {
     hf_url url = hf_url_split(path);
-    if (!hf_path_is_remote(path)) {
-        resolve(out, path);
-    } else if (hf_url_is_s3(&url)) {
-        hf_buffer_append_text(out, "s3:");
-        hf_buffer_append(out, url.authority);
+    if (backend->is_remote) {
+        if (!backend->cluster_name)
+            hf_buffer_append(out, url.authority);
         hf_path_normalize(out, url.path);
     } else {
-        hf_buffer_append_text(out, "hdfs:");
-        hf_path_normalize(out, url.path);
+        resolve(out, path);
     }
-    if (out->len && out->ptr[out->len - 1] != '/')
+    if (!out->len || out->ptr[out->len - 1] != '/')
         hf_buffer_append_byte(out, '/');
 }
 
 bool hf_path_within(const char *path, const char *other)
 {
-    if (is_same_local_file(path, other))
+    const hf_backend *backend = hf_backend_of(path);
+    if (backend != hf_backend_of(other))
+        return false;
+    if (!backend->is_remote && is_same_local_file(path, other))
         return true;
     hf_buffer inner = {0}, outer = {0};
-    identify(&inner, path);
-    identify(&outer, other);
+    identify(&inner, backend, path);
+    identify(&outer, backend, other);
     bool within = inner.failed || outer.failed ||
                   hf_bytes_starts_with(hf_buffer_bytes(&inner), hf_buffer_bytes(&outer));
     hf_buffer_release(&inner);

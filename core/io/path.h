@@ -12,8 +12,8 @@ typedef struct {
 
 hf_url hf_url_split(const char *text);
 bool hf_url_has_scheme(const hf_url *url, const char *scheme);
-bool hf_url_is_hdfs(const hf_url *url);
-bool hf_url_is_s3(const hf_url *url);
+/* For what a path's storage is like. That of an unknown scheme is remote, and lacks all else. */
+const struct hf_backend *hf_backend_of(const char *path);
 /* Whether it is a host or a bucket, perhaps with a port, and nothing else. */
 bool hf_authority_is_plain(hf_bytes authority);
 

@@ -1,37 +1,30 @@
-/* Streams: a local descriptor as it comes, or a remote source from front to back. */
-#include <fcntl.h>
-#include <unistd.h>
-
+/* Streams: a backend's own, or else a source from front to back. */
 #include "core/base/number.h"
-#include "core/io/local/local.h"
+#include "core/io/moves.h"
 #include "core/io/origins.h"
+#include "core/io/path.h"
 
 #define WHOLE_FILE_CHUNK (64 * HF_KIB)
-#define PIPE_SIZE (1 << 20)
 
 struct hf_stream {
     hf_context *context;
-    int descriptor;    /* or -1 */
+    const hf_backend *backend;
+    hf_file *file;     /* or NULL */
     hf_source *source; /* or NULL */
     uint64_t position, size;
-    struct stat opened; /* of the descriptor */
-    bool ended;         /* a terminal would wait again after its end */
+    bool ended; /* a terminal would wait again after its end */
     char path[];
 };
 
-static hf_status open_local(hf_stream *stream, bool is_setting, hf_error *err)
+static hf_status open_file(hf_stream *stream, bool is_setting, hf_error *err)
 {
-    struct stat *status = &stream->opened;
-    HF_TRY(hf_local_open_input(&stream->descriptor, status, stream->path, err));
-    if (S_ISREG(status->st_mode))
-        stream->size = (uint64_t)status->st_size;
-    else if (S_ISFIFO(status->st_mode)) /* fewer switches to the writer; a refusal is harmless */
-        fcntl(stream->descriptor, F_SETPIPE_SZ, PIPE_SIZE);
+    HF_TRY(stream->backend->open_stream(&stream->file, stream->context, stream->path, err));
+    stream->size = stream->file->size;
     return is_setting ? HF_OK
-                      : hf_origins_note(stream->context, stream->path, hf_local_mode(status), err);
+                      : hf_origins_note(stream->context, stream->path, stream->file->mode, err);
 }
 
-static hf_status open_remote(hf_stream *stream, bool is_setting, hf_error *err)
+static hf_status open_source(hf_stream *stream, bool is_setting, hf_error *err)
 {
     hf_open_request setting = {stream->path, .is_setting = true};
     HF_TRY(is_setting ? hf_source_open_as(&stream->source, stream->context, setting, err)
@@ -50,11 +43,11 @@ static hf_status open_stream(hf_stream **out, hf_context *context, const char *p
     if (!stream)
         return hf_fail_memory(err);
     stream->context = context;
-    stream->descriptor = -1;
+    stream->backend = hf_backend_of(path);
     memcpy(stream->path, path, path_size);
 
     hf_status status =
-        (hf_path_is_remote(path) ? open_remote : open_local)(stream, is_setting, err);
+        (stream->backend->open_stream ? open_file : open_source)(stream, is_setting, err);
     if (status < 0)
         hf_stream_free(stream);
     else
@@ -67,19 +60,6 @@ hf_status hf_stream_open(hf_stream **out, hf_context *context, const char *path,
     return open_stream(out, context, path, false, err);
 }
 
-/* The end of a file that was cut or rewritten meanwhile is not that of its data. It may grow. */
-static hf_status check_end(const hf_stream *stream, hf_error *err)
-{
-    const struct stat *then = &stream->opened;
-    struct stat now;
-    if (!S_ISREG(then->st_mode) || fstat(stream->descriptor, &now) != 0)
-        return HF_OK;
-    off_t end = lseek(stream->descriptor, 0, SEEK_CUR);
-    bool is_whole = now.st_size == then->st_size ? hf_local_same_time(then, &now)
-                                                 : then->st_size <= end && end <= now.st_size;
-    return is_whole ? HF_OK : hf_fail_changed(err);
-}
-
 hf_status hf_stream_read(size_t *got, hf_stream *stream, void *into, size_t size, hf_error *err)
 {
     *got = 0;
@@ -90,9 +70,7 @@ hf_status hf_stream_read(size_t *got, hf_stream *stream, void *into, size_t size
         *got = (size_t)HF_MIN(size, stream->size - stream->position);
         status = hf_source_read(stream->source, stream->position, into, *got, err);
     } else {
-        status = hf_local_read_input(got, stream->context, stream->descriptor, into, size, err);
-        if (status == HF_OK && *got < size)
-            status = check_end(stream, err);
+        status = stream->backend->read_stream(got, stream->file, into, size, err);
     }
     HF_TRY(hf_in_file(status, stream->path, err));
     stream->position += *got;
@@ -104,8 +82,7 @@ void hf_stream_free(hf_stream *stream)
 {
     if (!stream)
         return;
-    if (stream->descriptor >= 0)
-        close(stream->descriptor);
+    hf_file_free(stream->backend, stream->file);
     hf_source_free(stream->source);
     free(stream);
 }

@@ -167,7 +167,7 @@ static hf_status apply_tracker(bool **listed, hf_builder *builder, const hf_stor
 /* Hadoop keeps these out of the listing of a local directory. Elsewhere they are just files. */
 static bool is_hidden_checksum(const hf_node *node)
 {
-    return hf_is_sidecar_name(node->entry.name) && !hf_path_is_remote(node->path);
+    return hf_is_sidecar_name(node->entry.name) && hf_path_has_sidecars(node->path);
 }
 
 /* A copy such as NAME.bak or 1.hfile is taken for a reference, and leads nowhere. */

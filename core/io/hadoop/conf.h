@@ -12,7 +12,7 @@ typedef struct {
 } hf_hadoop_property;
 
 /* {0} is an empty one. */
-typedef struct {
+typedef struct hf_hadoop_conf {
     hf_arena arena;
     HF_ARRAY(hf_hadoop_property) properties;
 } hf_hadoop_conf;

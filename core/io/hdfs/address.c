@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/io/http/http.h"
+#include "core/io/schemes.h"
 #include "core/io/state.h"
 
 #define HTTP_PORT "9870"
@@ -193,7 +194,7 @@ hf_status hf_name_nodes_find(hf_name_nodes *nodes, const hf_url *url, const hf_h
 {
     const char *file_system = hf_hadoop_default_file_system(conf, arena);
     hf_url default_url = hf_url_split(file_system ? file_system : "");
-    if (!hf_url_is_hdfs(&default_url))
+    if (hf_scheme_find(default_url.scheme)->backend != hf_scheme_find(url->scheme)->backend)
         default_url = (hf_url){0};
     if (!url->authority.len && default_url.authority.len && hf_url_has_scheme(url, "hdfs"))
         url = &default_url;

@@ -117,12 +117,3 @@ hf_status hf_hdfs_find(hf_hdfs **out, hf_context *context, const char *path, hf_
     pthread_mutex_unlock(&list->lock);
     return status;
 }
-
-hf_status hf_path_check_cluster(hf_context *context, const char *path, hf_error *err)
-{
-    hf_url url = hf_url_split(path);
-    hf_hdfs *hdfs;
-    if (!hf_url_is_hdfs(&url) || hf_text_holds_credentials(path))
-        return HF_OK;
-    return hf_in_file(hf_hdfs_find(&hdfs, context, path, err), path, err);
-}

@@ -206,8 +206,30 @@ static hf_status webhdfs_user(const char **user, hf_context *context, const char
     return status == HF_EUSAGE ? HF_OK : status; /* a gateway may lack the operation */
 }
 
+/* ---- Clusters ---- */
+
+static hf_status webhdfs_check_cluster(hf_context *context, const char *path, hf_error *err)
+{
+    hf_hdfs *hdfs;
+    return hf_hdfs_find(&hdfs, context, path, err);
+}
+
+/* A URL with an HTTP port does not tell. */
+static const char *webhdfs_cluster_name(const char *path, const hf_hadoop_conf *conf,
+                                        hf_arena *arena)
+{
+    hf_url url = hf_url_split(path);
+    hf_name_nodes nodes;
+    hf_error ignored;
+    hf_name_nodes_find(&nodes, &url, conf, NULL, arena, &ignored);
+    return nodes.name;
+}
+
 const hf_backend hf_webhdfs_backend = {
     .is_remote = true,
+    .loader_moves_files = true,
+    .check_cluster = webhdfs_check_cluster,
+    .cluster_name = webhdfs_cluster_name,
     .stat = webhdfs_stat,
     .list = webhdfs_list,
     .allows = webhdfs_allows,

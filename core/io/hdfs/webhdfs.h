@@ -12,6 +12,8 @@
 #define HF_STANDBY_ADVICE                                                                          \
     "name the nameservice, with HADOOP_CONF_DIR set, or give --webhdfs every NameNode"
 
+extern const hf_backend hf_webhdfs_backend;
+
 /* An operation on a path. */
 typedef struct {
     const char *path;

@@ -10,6 +10,7 @@
 
 #define CANCEL_POLL_MS 100
 #define SPOOL_CHUNK HF_MIB
+#define PIPE_SIZE (1 << 20)
 
 typedef struct {
     hf_file base;
@@ -26,7 +27,8 @@ static bool is_standard_input(const char *path)
     return strcmp(path, "-") == 0;
 }
 
-hf_status hf_local_open_input(int *descriptor, struct stat *status, const char *path, hf_error *err)
+/* Opens a file, a pipe or "-" without waiting for a writer. A directory is refused. */
+static hf_status open_input(int *descriptor, struct stat *status, const char *path, hf_error *err)
 {
     *descriptor = is_standard_input(path)
                       ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -41,8 +43,9 @@ hf_status hf_local_open_input(int *descriptor, struct stat *status, const char *
     return hf_fail_errno(err, failure, "read", path);
 }
 
-hf_status hf_local_read_input(size_t *got, hf_context *context, int descriptor, void *into,
-                              size_t size, hf_error *err)
+/* Waits for what comes next, or for a cancellation. *got is less than `size` only at the end. */
+static hf_status read_input(size_t *got, hf_context *context, int descriptor, void *into,
+                            size_t size, hf_error *err)
 {
     for (*got = 0; *got < size;) {
         HF_TRY(hf_context_check(context, err));
@@ -65,7 +68,7 @@ hf_status hf_local_read_input(size_t *got, hf_context *context, int descriptor, 
 static hf_status copy_input(local_file *file, int input, uint8_t *chunk, hf_error *err)
 {
     for (size_t got = SPOOL_CHUNK; got == SPOOL_CHUNK; file->base.size += got) {
-        HF_TRY(hf_local_read_input(&got, file->base.context, input, chunk, SPOOL_CHUNK, err));
+        HF_TRY(read_input(&got, file->base.context, input, chunk, SPOOL_CHUNK, err));
         if (hf_descriptor_write(file->descriptor, hf_bytes_at(chunk, got), NULL, err) < 0) {
             hf_error_prefix(err, "copying it to a temporary file");
             hf_error_advise(err, "set TMPDIR to a directory with room, or name a regular file");
@@ -104,18 +107,26 @@ static void drop_descriptor(local_file *file)
     held_descriptors--;
 }
 
-hf_status hf_local_open(hf_file **out, hf_buffer *tail, hf_context *context,
-                        const hf_open_request *request, hf_error *err)
+static hf_status open_file(hf_file **out, hf_context *context, const char *path, hf_error *err)
 {
     local_file *file = calloc(1, sizeof *file);
     if (!file)
         return hf_fail_memory(err);
     *out = &file->base;
     file->base.context = context;
-    file->path = request->path;
-    HF_TRY(hf_local_open_input(&file->descriptor, &file->opened, file->path, err));
-    file->base.mode = hf_local_mode(&file->opened);
+    file->path = path;
+    HF_TRY(open_input(&file->descriptor, &file->opened, path, err));
+    /* The mode of a pipe, or of a shell's here-document, says nothing of its content. */
+    bool has_mode = S_ISREG(file->opened.st_mode) && file->opened.st_nlink;
+    file->base.mode = has_mode ? (int)(file->opened.st_mode & 0777) : -1;
+    return HF_OK;
+}
 
+hf_status hf_local_open(hf_file **out, hf_buffer *tail, hf_context *context,
+                        const hf_open_request *request, hf_error *err)
+{
+    HF_TRY(open_file(out, context, request->path, err));
+    local_file *file = (local_file *)*out;
     bool is_regular = S_ISREG(file->opened.st_mode);
     bool can_reopen = is_regular && !is_standard_input(file->path);
     hf_status status = HF_OK;
@@ -152,12 +163,44 @@ hf_status hf_local_read(hf_file *file, uint64_t offset, void *into, size_t size,
 
     int descriptor;
     struct stat now;
-    HF_TRY(hf_local_open_input(&descriptor, &now, local->path, err));
+    HF_TRY(open_input(&descriptor, &now, local->path, err));
     hf_status status = is_unchanged(&local->opened, &now)
                            ? hf_descriptor_read_at(descriptor, offset, into, size, NULL, err)
                            : hf_fail_changed(err);
     close(descriptor);
     return status;
+}
+
+hf_status hf_local_open_stream(hf_file **out, hf_context *context, const char *path, hf_error *err)
+{
+    HF_TRY(open_file(out, context, path, err));
+    local_file *file = (local_file *)*out;
+    held_descriptors++;
+    if (S_ISREG(file->opened.st_mode))
+        file->base.size = (uint64_t)file->opened.st_size;
+    else if (S_ISFIFO(file->opened.st_mode)) /* fewer switches to the writer; it may be refused */
+        fcntl(file->descriptor, F_SETPIPE_SZ, PIPE_SIZE);
+    return HF_OK;
+}
+
+/* The end of a file that was cut or rewritten meanwhile is not that of its data. It may grow. */
+static hf_status check_end(const local_file *file, hf_error *err)
+{
+    const struct stat *then = &file->opened;
+    struct stat now;
+    if (!S_ISREG(then->st_mode) || fstat(file->descriptor, &now) != 0)
+        return HF_OK;
+    off_t end = lseek(file->descriptor, 0, SEEK_CUR);
+    bool is_whole = now.st_size == then->st_size ? hf_local_same_time(then, &now)
+                                                 : then->st_size <= end && end <= now.st_size;
+    return is_whole ? HF_OK : hf_fail_changed(err);
+}
+
+hf_status hf_local_read_stream(size_t *got, hf_file *file, void *into, size_t size, hf_error *err)
+{
+    const local_file *local = (local_file *)file;
+    HF_TRY(read_input(got, file->context, local->descriptor, into, size, err));
+    return *got < size ? check_end(local, err) : HF_OK;
 }
 
 void hf_local_close(hf_file *file)

@@ -10,6 +10,8 @@
 #define HF_S3_MAX_PARAMETERS 6
 #define HF_S3_ETAG_SIZE 128
 
+extern const hf_backend hf_s3_backend;
+
 typedef struct {
     const char *name;
     const char *value; /* unescaped; NULL leaves the parameter out */

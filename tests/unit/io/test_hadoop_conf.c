@@ -120,6 +120,16 @@ static void the_root_directory_is_made_whole(void **state)
     assert_ok(hf_hbase_log_directory(&logs, test_context(), "hdfs://other/hbase", test_arena(),
                                      &test_error));
     assert_null(logs);
+
+    test_write_file(
+        "hbase/conf/hbase-site.xml",
+        SITE(PROPERTY("hbase.rootdir", "viewfs://all/hbase") PROPERTY("hbase.wal.dir", "/logs")));
+    assert_ok(hf_hbase_log_directory(&logs, test_context(), "hdfs://main/hbase", test_arena(),
+                                     &test_error));
+    assert_string_equal(logs, "hdfs://main/logs");
+    assert_ok(
+        hf_hbase_log_directory(&logs, test_context(), "s3://all/hbase", test_arena(), &test_error));
+    assert_null(logs);
 }
 
 /* The addresses for a path, each followed by a space. Nothing is contacted. */

@@ -28,7 +28,7 @@ static hf_status read_header(hf_sidecar *sidecar, hf_error *err)
 hf_status hf_sidecar_open(hf_sidecar *sidecar, hf_context *context, const char *path, hf_error *err)
 {
     *sidecar = (hf_sidecar){0};
-    if (hf_path_is_remote(path) || strcmp(path, "-") == 0)
+    if (!hf_path_has_sidecars(path) || strcmp(path, "-") == 0)
         return HF_OK;
     hf_arena arena = {0};
     const char *own_path = sidecar_path(&arena, path);

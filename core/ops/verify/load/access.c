@@ -32,9 +32,9 @@ static bool is_moved(const hf_prediction *prediction, const hf_load_file *file)
 {
     const hf_loader_options *loader = &prediction->load.loader;
     const char *table = prediction->table ? prediction->table->path : NULL;
-    bool is_elsewhere = table && (hf_path_is_remote(table) ? !hf_path_has_directories(table)
+    bool is_elsewhere = table && (hf_path_is_remote(table) ? !hf_path_loader_moves_files(table)
                                                            : loader->reads_in_place);
-    return hf_path_is_remote(file->node->path) && !loader->copies_files && !is_elsewhere;
+    return hf_path_loader_moves_files(file->node->path) && !loader->copies_files && !is_elsewhere;
 }
 
 /* HDFS tells only by letting one do what hardly anyone may: run an HFile, and write to the top. */
@@ -86,8 +86,8 @@ static hf_status check_access(hf_prediction *prediction, hf_load_file *file, hf_
         return check_owner(prediction, file, err);
     /* A local file is copied, not moved, but its halves are written beside it. */
     bool matters = !may_write || file->piece_count > 1;
-    bool is_refused =
-        hf_path_is_remote(node->path) || (matters && prediction->load.loader.reads_in_place);
+    bool is_refused = hf_path_loader_moves_files(node->path) ||
+                      (matters && prediction->load.loader.reads_in_place);
     const hf_entry *culprit = may_write ? &directory->entry : &node->entry;
     hf_finding *finding =
         HF_FOUND(prediction->verifier, is_refused ? "load.permission" : "load.read_only",

@@ -61,7 +61,7 @@ void hf_suggest_path(hf_verifier *verifier, hf_finding *finding, const char *pat
 static void prescribe_access(hf_buffer *command, const hf_verifier *verifier, const hf_node *top)
 {
     const char *user = verifier->user, *owner = top->entry.owner;
-    if (!hf_path_is_remote(top->path) || !user || !owner || strcmp(user, owner) == 0) {
+    if (!hf_path_loader_moves_files(top->path) || !user || !owner || strcmp(user, owner) == 0) {
         hf_command_add_tool(command, "chmod -R u+rwX", "-chmod -R u+rwX", top->path, NULL);
         return;
     }

@@ -1,8 +1,8 @@
 #include "core/ops/verify/state/command_text.h"
 
 #include "core/base/escape.h"
-#include "core/base/text.h"
 #include "core/io/path.h"
+#include "core/io/schemes.h"
 
 void hf_command_add_path(hf_buffer *command, const char *path)
 {
@@ -11,16 +11,18 @@ void hf_command_add_path(hf_buffer *command, const char *path)
     hf_escape_shell(command, hf_bytes_of(word));
 }
 
-/* Hadoop knows S3 as s3a, and takes the source of a command for a pattern. */
+/* Hadoop takes the source of a command for a pattern. */
 static void add_hadoop_path(hf_buffer *command, const char *path, bool is_pattern)
 {
     hf_buffer word = {0};
-    if (hf_starts_with(path, "s3:")) {
-        hf_buffer_append_text(&word, "s3a");
-        path += strlen("s3");
+    hf_url url = hf_url_split(path);
+    const char *hadoop_name = hf_scheme_find(url.scheme)->hadoop_name;
+    if (hadoop_name) {
+        hf_buffer_append_text(&word, hadoop_name);
+        path += url.scheme.len;
     }
-    for (const char *at = path, *below = hf_url_split(path).path; *at; at++) {
-        if (is_pattern && at >= below && strchr("*?[]{}\\", *at))
+    for (const char *at = path; *at; at++) {
+        if (is_pattern && at >= url.path && strchr("*?[]{}\\", *at))
             hf_buffer_append_byte(&word, '\\');
         hf_buffer_append_byte(&word, (uint8_t)*at);
     }

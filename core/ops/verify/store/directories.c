@@ -39,7 +39,7 @@ static hf_status check_store(hf_verifier *verifier, const hf_dataset *dataset, c
         hf_node *node = &store->children[i];
         HF_TRY(check_hidden_directory(verifier, dataset, node, err));
         if (hf_is_sidecar_name(node->entry.name) && !hf_node_is_bookkeeping(node) &&
-            !hf_path_is_remote(node->path) && hf_looks_like_hfile(verifier->context, node))
+            hf_path_has_sidecars(node->path) && hf_looks_like_hfile(verifier->context, node))
             HF_FOUND(verifier, "table.stray", node->path, "an HFile that is named as a .crc file");
     }
     return HF_OK;

@@ -108,7 +108,7 @@ static void add_move(script *out, const char *path, const hf_location *at)
 {
     const char *aside = aside_directory(out, at);
     hf_command_add_tool(&out->text, "mv -n", "-mv", path, aside);
-    if (hf_path_is_remote(path))
+    if (!hf_path_has_sidecars(path))
         return;
     hf_entry entry;
     hf_error ignored;
