@@ -6,7 +6,6 @@
 #include "core/base/text.h"
 #include "core/dataset/logs/wal_files.h"
 #include "core/dataset/open/open.h"
-#include "core/io/hadoop/conf.h"
 
 #define MAX_IGNORED_WARNINGS 5
 

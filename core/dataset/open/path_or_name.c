@@ -1,9 +1,9 @@
 /* From what a caller asks for, a path or a name, to the dataset that is meant. */
 #include "core/base/sized.h"
 #include "core/base/text.h"
+#include "core/dataset/hbase_conf.h"
 #include "core/dataset/open/open.h"
 #include "core/dataset/open/table.h"
-#include "core/io/hadoop/conf.h"
 
 /* The one member that is not HBase's own, if there is just one. */
 static const hf_member *only_member(const hf_dataset *root)

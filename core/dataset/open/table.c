@@ -1,8 +1,8 @@
 #include "core/dataset/open/table.h"
 
 #include "core/base/sized.h"
+#include "core/dataset/hbase_conf.h"
 #include "core/dataset/open/open.h"
-#include "core/io/hadoop/conf.h"
 
 hf_status hf_find_table(const char **path, bool *is_absent, hf_context *context, const char *name,
                         hf_arena *arena, hf_error *err)

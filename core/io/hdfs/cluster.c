@@ -108,7 +108,7 @@ static hf_status find_or_add(hf_hdfs **out, cluster_list *list, const char *path
 
 hf_status hf_hdfs_find(hf_hdfs **out, hf_context *context, const char *path, hf_error *err)
 {
-    static const hf_io_part part = {HF_IO_WEBHDFS, sizeof(cluster_list), init_clusters,
+    static const hf_io_part part = {HF_IO_BACKENDS, sizeof(cluster_list), init_clusters,
                                     release_clusters};
     cluster_list *list;
     HF_TRY(hf_io_part_get((void **)&list, context, &part, err));
@@ -116,13 +116,4 @@ hf_status hf_hdfs_find(hf_hdfs **out, hf_context *context, const char *path, hf_
     hf_status status = find_or_add(out, list, path, err);
     pthread_mutex_unlock(&list->lock);
     return status;
-}
-
-hf_status hf_path_check_cluster(hf_context *context, const char *path, hf_error *err)
-{
-    hf_url url = hf_url_split(path);
-    hf_hdfs *hdfs;
-    if (!hf_url_is_hdfs(&url) || hf_text_holds_credentials(path))
-        return HF_OK;
-    return hf_in_file(hf_hdfs_find(&hdfs, context, path, err), path, err);
 }
