@@ -6,6 +6,7 @@
 #include "cli/options/options.h"
 #include "core/base/escape.h"
 #include "core/base/names.h"
+#include "core/text/format.h"
 
 const struct option_spec *option_walk_next(struct option_walk *walk)
 {
@@ -126,9 +127,12 @@ static hf_status parse_option(struct invocation *call, const char *const *words,
 bool words_ask_for_json(const char *const *words, size_t count)
 {
     for (size_t i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
-        bool is_format = i > 0 && strcmp(words[i - 1], "--format") == 0;
-        if (strcmp(words[i], "--json") == 0 ||
-            strcasecmp(words[i], is_format ? "jsonl" : "--format=jsonl") == 0)
+        const char *format = NULL;
+        if (i > 0 && strcmp(words[i - 1], "--format") == 0)
+            format = words[i];
+        else if (strncasecmp(words[i], "--format=", strlen("--format=")) == 0)
+            format = attached_value(words[i]);
+        if (strcmp(words[i], "--json") == 0 || hf_format_is_json(format))
             return true;
     }
     return false;

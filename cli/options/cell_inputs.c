@@ -4,10 +4,8 @@
 #include "core/hfile/read/reader.h"
 #include "core/text/inputs.h"
 
-static const char *const text_formats[] = {"hbase", "tsv", "csv", "jsonl", NULL};
-
 const struct option_spec text_input_options[] = {
-    {"from", "FORMAT", "the inputs are text, as dump prints it", .choices = text_formats},
+    {"from", "FORMAT", "the inputs are text, as dump prints it", .choices = hf_parsed_format_names},
     {"family", "FAMILY", "the family, to settle hbase lines that parse in two ways",
      .kind = VALUE_COLUMN},
     {"charset", "NAME", .help = "the text's character set, such as UTF-16 or GBK"},
@@ -95,7 +93,7 @@ static hf_status inherit_settings(hf_write_settings *base, struct cell_inputs *i
 static hf_status read_text_options(hf_dump_options *text, struct invocation *call, hf_error *err)
 {
     bool is_text = option_given(call, "from");
-    *text = (hf_dump_options){.format = (hf_format)option_choice(call, "from", 0),
+    *text = (hf_dump_options){.format = hf_format_named(option_text(call, "from")),
                               .charset = option_text(call, "charset")};
     if (!is_text && option_typed(call, "family"))
         return hf_fail_fix(err, HF_EUSAGE, "--column picks a family, and --set-family renames it",

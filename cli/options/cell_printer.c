@@ -30,6 +30,7 @@ static const struct text_column cell_columns[] = {
 struct cell_printer {
     struct invocation *call;
     hf_cell_style style;
+    const hf_printer *format;
     hf_buffer text;
     struct text_table table;
     uint64_t count;
@@ -67,6 +68,7 @@ hf_status cell_printer_create(struct cell_printer **out, struct invocation *call
     *printer = (struct cell_printer){
         .call = call,
         .style = *style,
+        .format = hf_printers[style->format],
         .table = {.call = call, .columns = cell_columns, .column_count = HF_COUNT(cell_columns)}};
     /* If the output is a pipe, a larger one means fewer turns between us and its reader. */
     fcntl(fileno(call->out), F_SETPIPE_SZ, (int)HF_MIB);
@@ -87,11 +89,11 @@ static void share_widths(const struct cell_printer *printer)
 hf_status cell_printer_emit(struct cell_printer *printer, hf_bytes text, uint64_t count,
                             hf_error *err)
 {
-    if (!printer->started && printer->style.format == HF_FORMAT_CSV)
-        print(printer->call, "%s\n", HF_CSV_HEADER);
+    if (!printer->started && printer->format->header)
+        print(printer->call, "%s\n", printer->format->header);
     printer->started = true;
     printer->count += count;
-    if (printer->style.format != HF_FORMAT_TABLE)
+    if (!printer->format->is_aligned)
         return print_bytes(printer->call, text, err);
     HF_TRY(text_table_stream(&printer->table, text, err));
     share_widths(printer);
@@ -121,9 +123,9 @@ hf_status cell_printer_finish(struct cell_printer *printer, hf_error *err)
     struct invocation *call = printer->call;
     HF_TRY(cell_printer_emit(printer, HF_NO_BYTES, 0, err));
     HF_TRY(text_table_flush(&printer->table, err));
-    if (printer->style.format == HF_FORMAT_HBASE)
-        print(call, HF_COUNT_PREFIX "%" PRIu64 "\n", printer->count);
-    if (printer->style.format == HF_FORMAT_TABLE)
+    if (printer->format->count_prefix)
+        print(call, "%s%" PRIu64 "\n", printer->format->count_prefix, printer->count);
+    if (printer->format->is_aligned)
         print(call, "%s(%s)%s\n", style_code(call, STYLE_DIM),
               hf_show_amount(printer->count, "cell").text, style_code(call, STYLE_PLAIN));
     return HF_OK;

@@ -16,6 +16,7 @@
 #include "core/base/text.h"
 #include "core/io/io.h"
 #include "core/io/text.h"
+#include "core/text/format.h"
 
 #define LEAST_MEMORY (1 * HF_MIB)
 #define LARGEST_KEY_FILE (4 * HF_KIB)
@@ -154,8 +155,8 @@ static hf_status finish_json(struct invocation *call, hf_status status, hf_error
 hf_status invocation_run(struct invocation *call, hf_error *err)
 {
     watch_json_memory();
-    const char *format = option_text(call, "format");
-    call->json.wanted = option_given(call, "json") || (format && strcasecmp(format, "jsonl") == 0);
+    call->json.wanted =
+        option_given(call, "json") || hf_format_is_json(option_text(call, "format"));
     /* The shell closes a redirection before it ends the invocation. */
     return finish_json(call, run_command(call, err), err);
 }

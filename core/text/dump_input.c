@@ -18,8 +18,9 @@ struct dump_cursor {
     hf_arena arena;
     const char *path;
     hf_format format;
-    hf_bytes family;
-    hf_csv_layout layout;
+    const hf_parser *parser;
+    const char *count_prefix; /* or NULL */
+    hf_dump_layout layout;
     hf_chunks chunks;
     hf_pipeline *pipeline;
     int64_t lines;     /* before the next job's */
@@ -53,28 +54,16 @@ static hf_status check_key(const hf_key *key, hf_error *err)
     return HF_OK;
 }
 
-/* The format that a line is plainly in, or HF_FORMAT_TABLE. */
-static hf_format format_of(hf_bytes line)
-{
-    if (hf_bytes_starts_with(line, HF_LITERAL("K: ")))
-        return HF_FORMAT_HBASE;
-    if (hf_bytes_starts_with(line, HF_LITERAL("{\"")))
-        return HF_FORMAT_JSONL;
-    if (hf_bytes_starts_with(line, HF_LITERAL(HF_CSV_HEADER)) ||
-        memmem(line.ptr, line.len, ",Put,", 5))
-        return HF_FORMAT_CSV;
-    return memmem(line.ptr, line.len, "\tPut\t", 5) ? HF_FORMAT_TSV : HF_FORMAT_TABLE;
-}
-
 static void advise_on_first_line(hf_error *err, const hf_splitter *splitter, hf_format format)
 {
-    hf_format own = format_of(splitter->line);
-    if (own != HF_FORMAT_TABLE && own != format)
+    hf_format own = hf_format_of_line(splitter->line);
+    if (own != HF_NO_FORMAT && own != format)
         hf_error_advise(err, "it looks like another format: use --from %s", hf_format_names[own]);
     else if (memmem(splitter->line.ptr, splitter->line.len, ";Put;", 5))
-        hf_error_advise(err, "the fields are separated by semicolons: save the file with %s",
-                        format == HF_FORMAT_TSV ? "tabs" : "commas, or with its header");
-    else if (own != format && format_of(splitter->rest) == format &&
+        hf_error_advise(
+            err, "the fields are separated by semicolons: save the file with %s",
+            hf_parsers[format]->dialect.separator == '\t' ? "tabs" : "commas, or with its header");
+    else if (own != format && hf_format_of_line(splitter->rest) == format &&
              (splitter->count < 4 || splitter->fields.items[3].len == 0))
         hf_error_advise(err, "if a title stands above the cells, remove it");
 }
@@ -85,29 +74,33 @@ static void add_count(struct closing_counts *counts, uint64_t count, int64_t lin
     counts->last_line = line;
 }
 
-static hf_status parse_hbase_line(hf_cell *cell, struct job *job, const hf_splitter *line,
-                                  hf_bytes family, hf_error *err)
+/* HF_END if the line is something else. */
+static hf_status parse_count(struct job *job, const hf_splitter *splitter, const char *prefix,
+                             hf_error *err)
 {
+    hf_bytes line = splitter->line;
+    while (hf_field_starts_with(line, ' '))
+        line = hf_bytes_after(line, 1);
+    if (!hf_field_starts_with(line, (uint8_t)prefix[0]) ||
+        !hf_bytes_starts_with(line, hf_bytes_of(prefix)))
+        return HF_END;
+    line = hf_bytes_after(line, strlen(prefix));
     uint64_t count;
-    hf_status status = hf_dump_parse_count(&count, line->line, err);
-    if (status == HF_END)
-        return hf_dump_parse_hbase(cell, &job->storage, line->line, family, err);
-    HF_TRY(status);
-    add_count(&job->counts, count, line->number);
-    return HF_END;
+    if (!hf_parse_u64(&count, hf_line_trim(line)))
+        return hf_fail_fix(err, HF_EDATA, "check that the dump is whole",
+                           "the closing count \"%s\" is not a number", hf_show(line).text);
+    add_count(&job->counts, count, splitter->number);
+    return HF_OK;
 }
 
 static hf_status parse_line(hf_cell *cell, struct job *job, const hf_splitter *line,
                             const struct dump_cursor *self, hf_error *err)
 {
-    switch (self->format) {
-    case HF_FORMAT_HBASE:
-        return parse_hbase_line(cell, job, line, self->family, err);
-    case HF_FORMAT_TSV:
-        return hf_dump_parse_tsv(cell, &job->storage, line, err);
-    default:
-        return hf_dump_parse_csv(cell, &job->storage, line, &self->layout, err);
-    }
+    hf_status status =
+        self->count_prefix ? parse_count(job, line, self->count_prefix, err) : HF_END;
+    if (status == HF_END)
+        return self->parser->parse_line(cell, &job->storage, line, &self->layout, err);
+    return status < 0 ? status : HF_END;
 }
 
 /* The place after the job's last cell, zeroed. */
@@ -139,14 +132,15 @@ static hf_status parse_lines(struct job *job, hf_splitter *splitter, const struc
 }
 
 /* The splitter only counts the lines, up to that of a fault. */
-static hf_status parse_objects(struct job *job, hf_splitter *splitter, hf_error *err)
+static hf_status take_cells(struct job *job, hf_splitter *splitter, const hf_parser *parser,
+                            hf_error *err)
 {
     hf_bytes rest = splitter->rest;
     hf_status status;
     do {
         hf_cell *cell;
         HF_TRY(next_cell(&cell, job, err));
-        status = hf_dump_take_json(cell, &job->storage, &rest, err);
+        status = parser->take_cell(cell, &job->storage, &rest, err);
         if (status == HF_OK && (status = check_key(&cell->key, err)) == HF_OK)
             job->cells.count++;
     } while (status == HF_OK);
@@ -167,8 +161,8 @@ static hf_status parse_chunk(void *data, void *scratch, void *owner, hf_error *e
     if (!self->chunks.charset)
         HF_TRY(hf_refuse_other_charset(hf_buffer_bytes(&job->text), err));
     hf_splitter_start(splitter, hf_buffer_bytes(&job->text), self->chunks.dialect);
-    hf_status status = self->format == HF_FORMAT_JSONL ? parse_objects(job, splitter, err)
-                                                       : parse_lines(job, splitter, self, err);
+    hf_status status = self->parser->take_cell ? take_cells(job, splitter, self->parser, err)
+                                               : parse_lines(job, splitter, self, err);
     job->lines = splitter->lines_read;
     if (status != HF_EDATA)
         return status;
@@ -240,41 +234,19 @@ static hf_status dump_next(hf_cursor *base, hf_batch *batch, hf_error *err)
     return HF_OK;
 }
 
-/* Lines with one field filled, such as Excel's "sep=;", are a title. */
-static bool next_named_line(hf_splitter *splitter)
+static hf_status read_header(struct dump_cursor *self, hf_buffer *text, hf_splitter *splitter,
+                             hf_error *err)
 {
-    hf_error ignored;
-    while (hf_splitter_next(splitter, &ignored) == HF_OK) {
-        bool is_filled = format_of(splitter->line) != HF_FORMAT_TABLE;
-        for (size_t i = 1; i < HF_MIN(splitter->count, HF_MAX_FIELDS); i++)
-            is_filled |= splitter->fields.items[i].len > 0;
-        if (is_filled)
-            return true;
-    }
-    return false;
-}
-
-/* A spreadsheet may save the file with another separator or order, which the header then shows. */
-static hf_status read_csv_header(struct dump_cursor *self, hf_buffer *text, hf_splitter *splitter,
-                                 hf_error *err)
-{
-    self->layout = (hf_csv_layout){{0, 1, 2, 3, 4, 5}, HF_DUMP_FIELDS, SIZE_MAX};
     hf_status status = hf_chunks_next(text, &self->chunks, err);
     if (status != HF_OK)
         return status;
-    for (const char *separator = ",;\t|"; *separator; separator++) {
-        hf_dialect dialect = {.separator = (uint8_t)*separator, .quoted = true};
-        hf_splitter_start(splitter, hf_buffer_bytes(text), dialect);
-        status =
-            next_named_line(splitter) ? hf_csv_layout_parse(&self->layout, splitter, err) : HF_END;
-        HF_TRY(hf_in_line(status, splitter->number, err));
-        if (status == HF_OK) {
-            self->chunks.dialect = dialect;
-            self->lines = splitter->lines_read;
-            return hf_chunks_unread(&self->chunks, splitter->rest, err);
-        }
-    }
-    return hf_chunks_unread(&self->chunks, hf_buffer_bytes(text), err);
+    status = self->parser->read_header(&self->layout, splitter, hf_buffer_bytes(text), err);
+    HF_TRY(hf_in_line(status, splitter->number, err));
+    if (status == HF_END)
+        return hf_chunks_unread(&self->chunks, hf_buffer_bytes(text), err);
+    self->chunks.dialect = splitter->dialect;
+    self->lines = splitter->lines_read;
+    return hf_chunks_unread(&self->chunks, splitter->rest, err);
 }
 
 static hf_status start(struct dump_cursor *self, hf_context *context, hf_error *err)
@@ -285,20 +257,17 @@ static hf_status start(struct dump_cursor *self, hf_context *context, hf_error *
                                           .release_job = release_job,
                                           .release_scratch = release_splitter};
     HF_TRY(hf_arena_check(&self->arena, err));
-    if (self->format == HF_FORMAT_TABLE)
-        return hf_fail_fix(err, HF_EUSAGE, "dump the cells with --format jsonl, tsv, csv or hbase",
-                           "the table format is for people, and cannot be read back");
-    self->chunks.dialect.separator = self->format == HF_FORMAT_TSV ? '\t' : '\n';
-    self->chunks.dialect.braced = self->format == HF_FORMAT_JSONL;
-    if (self->format == HF_FORMAT_CSV)
-        self->chunks.dialect = (hf_dialect){.separator = ',', .quoted = true};
+    if (!self->parser)
+        return hf_fail_fix(err, HF_EUSAGE, "dump the cells in a format that --from takes",
+                           "the %s format cannot be read back", hf_format_names[self->format]);
+    self->chunks.dialect = self->parser->dialect;
     self->chunks.max_line = context->max_block_size;
     self->chunks.limit_option = "--max-block-size";
     HF_TRY(hf_chunks_open(&self->chunks, context, self->path, err));
-    if (self->format == HF_FORMAT_CSV) {
+    if (self->parser->read_header) {
         hf_buffer text = {0};
         hf_splitter splitter = {0};
-        hf_status status = read_csv_header(self, &text, &splitter, err);
+        hf_status status = read_header(self, &text, &splitter, err);
         hf_buffer_release(&text);
         hf_splitter_release(&splitter);
         HF_TRY(in_next_line(self, status, err));
@@ -325,7 +294,9 @@ hf_status hf_cursor_over_dump(hf_cursor **out, hf_context *context, const char *
     self->base.ops = &ops;
     self->path = hf_arena_printf(&self->arena, "%s", path);
     self->format = options->format;
-    self->family = hf_arena_copy(&self->arena, options->family);
+    self->parser = hf_parsers[self->format];
+    self->count_prefix = hf_printers[self->format]->count_prefix;
+    self->layout.family = hf_arena_copy(&self->arena, options->family);
     if (options->charset)
         self->chunks.charset = hf_arena_printf(&self->arena, "%s", options->charset);
     hf_status status = start(self, context, err);

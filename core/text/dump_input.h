@@ -1,4 +1,4 @@
-/* Cells from the lines that format.h describes. */
+/* Cells from the lines that hf_format_batch prints. */
 #ifndef HF_TEXT_DUMP_INPUT_H
 #define HF_TEXT_DUMP_INPUT_H
 
@@ -6,7 +6,7 @@
 #include "core/text/format.h"
 
 typedef struct {
-    hf_format format; /* any but HF_FORMAT_TABLE */
+    hf_format format; /* one that has a parser */
     /* Empty, or the family of the cells: it settles an hbase line that parses in two ways. */
     hf_bytes family;
     const char *charset; /* as iconv names it; NULL takes the bytes as they are */

@@ -1,18 +1,6 @@
 /*
- * Cells as lines of text. Bytes are in \xHH form in every format, JSON strings included.
- *
- *   hbase  K: row/family:qualifier/timestamp/Type/vlen=N/seqid=N V: value T[0]: [Tag ...]
- *   tsv    row TAB family:qualifier TAB timestamp TAB Type TAB value
- *   csv    row,family,qualifier,timestamp,type,value under a header of those words (RFC 4180)
- *   jsonl  {"row":"r","family":"f","qualifier":"q","timestamp":"1","type":"Put","value":"v",
- *           "seqid":"0"}, then "tags":[{"type":8,"value":"..."}] if the cell has any. --as adds
- *           "decoded", and leaves "value" as it is.
- *   table  row TAB column TAB timestamp and date TAB value and remarks, for the caller to align
- *
- * In tsv a colon in the family is escaped, so the first colon ends it. In csv a first byte that
- * would start a formula is escaped, but not that of a plain negative number. Both can give a cell
- * with tags one more field, which is [TYPE:DATA] for each tag. A raw key is printed whole, in place
- * of the row.
+ * The formats in which a cell is a line of text. Bytes are in \xHH form in all of them, JSON
+ * strings included. A raw key is printed whole, in place of the row.
  */
 #ifndef HF_TEXT_FORMAT_H
 #define HF_TEXT_FORMAT_H
@@ -21,16 +9,51 @@
 
 #include "core/text/value.h"
 
+/*
+ * The table of formats. For each row, format_NAME.c defines hf_NAME_printer, and hf_NAME_parser if
+ * the text can be read back.
+ */
+#define HF_FORMATS(PRINTED_AND_PARSED, ONLY_PRINTED)                                               \
+    PRINTED_AND_PARSED(HF_FORMAT_HBASE, hbase)                                                     \
+    PRINTED_AND_PARSED(HF_FORMAT_TSV, tsv)                                                         \
+    PRINTED_AND_PARSED(HF_FORMAT_CSV, csv)                                                         \
+    PRINTED_AND_PARSED(HF_FORMAT_JSONL, jsonl)                                                     \
+    ONLY_PRINTED(HF_FORMAT_TABLE, table)
+
+#define HF_FORMAT_ID(ID, name) ID,
 typedef enum {
-    HF_FORMAT_HBASE,
-    HF_FORMAT_TSV,
-    HF_FORMAT_CSV,
-    HF_FORMAT_JSONL,
-    HF_FORMAT_TABLE,
+    HF_FORMATS(HF_FORMAT_ID, HF_FORMAT_ID) HF_FORMAT_COUNT
 } hf_format;
 
-/* By hf_format; ends with NULL. */
+#define HF_NO_FORMAT HF_FORMAT_COUNT
+
+typedef struct {
+    const struct hf_line_loops *loops; /* see print_line.h */
+    void (*prepare)(void);             /* builds its escapes, once; or NULL */
+    const char *header;                /* a first line, or NULL */
+    const char *count_prefix;          /* of a last line with the number of cells, or NULL */
+    bool is_json;                      /* so a failure is printed as JSON too */
+    bool is_aligned;         /* for people: the caller aligns row, column, timestamp and value */
+    bool keeps_stored_value; /* what --as decodes stands beside it, and not in its place */
+} hf_printer;
+
+typedef struct hf_parser hf_parser; /* see dump_line.h */
+
+#define HF_DECLARE_PRINTER(ID, name) extern const hf_printer hf_##name##_printer;
+#define HF_DECLARE_BOTH(ID, name)                                                                  \
+    HF_DECLARE_PRINTER(ID, name) extern const hf_parser hf_##name##_parser;
+HF_FORMATS(HF_DECLARE_BOTH, HF_DECLARE_PRINTER)
+
+/* By hf_format. The names end with NULL, and a format that is only printed has a NULL parser. */
 extern const char *const hf_format_names[];
+extern const hf_printer *const hf_printers[HF_FORMAT_COUNT];
+extern const hf_parser *const hf_parsers[HF_FORMAT_COUNT];
+/* Of the formats that have a parser; ends with NULL. */
+extern const char *const hf_parsed_format_names[];
+
+/* In any letter case. An unknown name, or NULL, gives HF_NO_FORMAT, which is no JSON. */
+hf_format hf_format_named(const char *name);
+bool hf_format_is_json(const char *name);
 
 #define HF_TABLE_GAP 2
 #define HF_COUNT_PREFIX "Scanned kv count -> "

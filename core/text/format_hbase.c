@@ -7,12 +7,64 @@
 #include <stdio.h>
 
 #include "core/base/number.h"
-#include "core/io/lines.h"
 #include "core/text/dump_line.h"
+#include "core/text/print_line.h"
 
+#define NEXT_TAG HF_LITERAL("]: [Tag type : ")
 #define LOSSLESS "dump the file with --format jsonl, which has only one reading"
 /* Readings may search this many times the line's length before it counts as ambiguous. */
 #define SEARCH_LIMIT 16
+
+/* ---- Printing ---- */
+
+static void make_stamp(hf_formatter *formatter, const hf_key *key)
+{
+    uint8_t *to = formatter->stamp;
+    to = HF_PUT(formatter->style->raw_keys ? to : hf_store_key_ending(to, key), "/vlen=");
+    hf_keep_stamp(formatter, key, to);
+}
+
+static uint8_t *put_hbase_tags(uint8_t *to, hf_bytes tags)
+{
+    hf_tag tag;
+    for (uint64_t index = 0; hf_tags_next(&tag, &tags); index++) {
+        to = HF_PUT(hf_put_number(HF_PUT(to, " T["), index), "]: [Tag type : ");
+        to = HF_PUT(hf_store_decimal(to, (int8_t)tag.type), ", value : ");
+        /* HBase's own text for such data would read back as two tags. */
+        bool ambiguous = tag.data.len > NEXT_TAG.len &&
+                         memmem(tag.data.ptr, tag.data.len, NEXT_TAG.ptr, NEXT_TAG.len);
+        to = ambiguous
+                 ? hf_put_tag_data(to, tag.data)
+                 : hf_vector_escape(to, tag.data, &hf_plain_escapes[HF_FIELD_STORED], hf_copy_16);
+        to = HF_PUT(to, "]");
+    }
+    return to;
+}
+
+static HF_ALWAYS_INLINE uint8_t *put_line(uint8_t *to, hf_formatter *formatter, const hf_cell *cell,
+                                          hf_field_form form, hf_vector_copy *copy)
+{
+    const hf_key *key = &cell->key;
+    to = hf_vector_escape(HF_PUT(to, "K: "), key->row, &hf_plain_escapes[form], copy);
+    *to = '/';
+    to += form == HF_FIELD_STORED || !formatter->style->raw_keys;
+    if (key->family.len)
+        to = HF_PUT(hf_vector_escape(to, key->family, &hf_plain_escapes[form], copy), ":");
+    to = hf_put_stamp(hf_vector_escape(to, key->qualifier, &hf_plain_escapes[form], copy),
+                      formatter, key, make_stamp);
+    to = hf_put_number(to, form == HF_FIELD_TEXT ? formatter->value_length : cell->value.len);
+    to = hf_put_number(HF_PUT(to, "/seqid="), cell->seqid);
+    if (HF_UNLIKELY(formatter->style->keys_only))
+        return to;
+    to = hf_vector_escape(HF_PUT(to, " V: "), cell->value, &hf_plain_escapes[form], copy);
+    return HF_UNLIKELY(cell->tags.len) ? put_hbase_tags(to, cell->tags) : to;
+}
+
+HF_DEFINE_LINE_LOOPS(loops, put_line);
+
+const hf_printer hf_hbase_printer = {.loops = &loops, .count_prefix = HF_COUNT_PREFIX};
+
+/* ---- Parsing ---- */
 
 /* The text of a line's parts, still escaped. */
 struct reading {
@@ -227,21 +279,10 @@ static bool is_chatter(hf_bytes line)
            (memmem(line.ptr, head, " INFO ", 6) || memmem(line.ptr, head, " WARN ", 6));
 }
 
-hf_status hf_dump_parse_count(uint64_t *count, hf_bytes line, hf_error *err)
+static hf_status parse_line(hf_cell *cell, hf_buffer *storage, const hf_splitter *splitter,
+                            const hf_dump_layout *layout, hf_error *err)
 {
-    while (take(&line, HF_LITERAL(" ")))
-        continue;
-    if (!take(&line, HF_LITERAL(HF_COUNT_PREFIX)))
-        return HF_END;
-    if (!hf_parse_u64(count, hf_line_trim(line)))
-        return hf_fail_fix(err, HF_EDATA, "check that the dump is whole",
-                           "the closing count \"%s\" is not a number", hf_show(line).text);
-    return HF_OK;
-}
-
-hf_status hf_dump_parse_hbase(hf_cell *cell, hf_buffer *storage, hf_bytes line, hf_bytes family,
-                              hf_error *err)
-{
+    hf_bytes line = splitter->line;
     while (take(&line, HF_LITERAL(" ")))
         continue;
     if (!take(&line, HF_LITERAL("K: ")))
@@ -254,7 +295,13 @@ hf_status hf_dump_parse_hbase(hf_cell *cell, hf_buffer *storage, hf_bytes line, 
     cell->key.timestamp = reading.timestamp;
     cell->seqid = (uint64_t)reading.seqid;
     HF_TRY(hf_dump_parse_type(&cell->key.type, reading.type, err));
-    HF_TRY(parse_names(&cell->key, storage, reading.names, family, err));
+    HF_TRY(parse_names(&cell->key, storage, reading.names, layout->family, err));
     HF_TRY(hf_dump_parse_bytes(&cell->value, storage, reading.value, "value", err));
     return parse_tags(cell, storage, reading.tags, err);
 }
+
+const hf_parser hf_hbase_parser = {
+    .dialect = {.separator = '\n'},
+    .line_start = "K: ",
+    .parse_line = parse_line,
+};

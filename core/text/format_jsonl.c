@@ -1,12 +1,68 @@
+/*
+ * {"row":"r","family":"f","qualifier":"q","timestamp":"1","type":"Put","value":"v","seqid":"0"}
+ *
+ * Then "tags":[{"type":8,"value":"..."}] if the cell has any. --as adds "decoded".
+ */
 #include <errno.h>
 #include <jansson.h>
 
 #include "core/base/number.h"
 #include "core/text/dump_line.h"
+#include "core/text/print_line.h"
 
 #define EXAMPLE                                                                                    \
     "a cell is {\"row\":\"r\",\"family\":\"f\",\"qualifier\":\"q\",\"timestamp\":\"1\","           \
     "\"type\":\"Put\",\"value\":\"v\"}"
+
+/* ---- Printing ---- */
+
+static hf_escapes escapes[HF_FIELD_FORMS];
+
+static void prepare(void)
+{
+    hf_field_escapes_init(escapes, '"', "\\\"", "\\\\");
+}
+
+static void make_stamp(hf_formatter *formatter, const hf_key *key)
+{
+    uint8_t *to = formatter->stamp;
+    to = hf_store_decimal(HF_PUT(to, "\",\"timestamp\":\""), key->timestamp);
+    to = HF_PUT(hf_store_type(HF_PUT(to, "\",\"type\":\""), key->type), "\",\"value\":\"");
+    hf_keep_stamp(formatter, key, to);
+}
+
+static HF_ALWAYS_INLINE uint8_t *put_line(uint8_t *to, hf_formatter *formatter, const hf_cell *cell,
+                                          hf_field_form form, hf_vector_copy *copy)
+{
+    const hf_key *key = &cell->key;
+    to = hf_vector_escape(HF_PUT(to, "{\"row\":\""), key->row, &escapes[form], copy);
+    to = hf_vector_escape(HF_PUT(to, "\",\"family\":\""), key->family, &escapes[form], copy);
+    to = hf_vector_escape(HF_PUT(to, "\",\"qualifier\":\""), key->qualifier, &escapes[form], copy);
+    to = hf_vector_escape(hf_put_stamp(to, formatter, key, make_stamp), cell->value, &escapes[form],
+                          copy);
+    if (form == HF_FIELD_TEXT && formatter->decoded_as != HF_VALUE_BYTES)
+        to = hf_vector_escape(HF_PUT(to, "\",\"decoded\":\""), formatter->decoded, &escapes[form],
+                              copy);
+    to = HF_PUT(hf_put_number(HF_PUT(to, "\",\"seqid\":\""), cell->seqid), "\"");
+    if (cell->tags.len) {
+        to = HF_PUT(to, ",\"tags\":[");
+        hf_tag tag;
+        for (hf_bytes tags = cell->tags; hf_tags_next(&tag, &tags);) {
+            to = HF_PUT(hf_put_number(HF_PUT(to, "{\"type\":"), tag.type), ",\"value\":\"");
+            to = HF_PUT(hf_vector_escape(to, tag.data, &escapes[HF_FIELD_STORED], hf_copy_16),
+                        "\"}");
+            *to++ = tags.len ? ',' : ']';
+        }
+    }
+    return HF_PUT(to, "}");
+}
+
+HF_DEFINE_LINE_LOOPS(loops, put_line);
+
+const hf_printer hf_jsonl_printer = {
+    .prepare = prepare, .loops = &loops, .is_json = true, .keeps_stored_value = true};
+
+/* ---- Parsing ---- */
 
 static hf_bytes string_of(const json_t *string)
 {
@@ -106,7 +162,8 @@ static hf_status read_cell(hf_cell *cell, hf_buffer *storage, json_t *object, hf
     return read_tags(cell, storage, json_object_get(object, "tags"), err);
 }
 
-hf_status hf_dump_take_json(hf_cell *cell, hf_buffer *storage, hf_bytes *text, hf_error *err)
+/* The objects may stand in an array, or one after another. */
+static hf_status take_cell(hf_cell *cell, hf_buffer *storage, hf_bytes *text, hf_error *err)
 {
     while (text->len > 0 && text->ptr[0] && strchr("[,] \t\r\n", text->ptr[0]))
         *text = hf_bytes_after(*text, 1);
@@ -134,3 +191,9 @@ hf_status hf_dump_take_json(hf_cell *cell, hf_buffer *storage, hf_bytes *text, h
         *text = hf_bytes_after(*text, (size_t)problem.position);
     return status;
 }
+
+const hf_parser hf_jsonl_parser = {
+    .dialect = {.separator = '\n', .braced = true},
+    .line_start = "{\"",
+    .take_cell = take_cell,
+};

@@ -85,7 +85,7 @@ const char *fuzz_input_file(const fuzz_case *each)
 
 hf_status fuzz_use_batch(fuzz_case *each, const hf_batch *batch)
 {
-    hf_cell_style style = {.format = (hf_format)(each->input.len % (HF_FORMAT_TABLE + 1)),
+    hf_cell_style style = {.format = (hf_format)(each->input.len % HF_FORMAT_COUNT),
                            .utf8 = each->input.len % 2};
     hf_buffer text = {0};
     hf_status status = hf_format_batch(&text, &style, batch, &each->err);

@@ -2,6 +2,7 @@
 
 #include "cli/hbase_tool/tool.h"
 #include "core/base/text.h"
+#include "core/text/format.h"
 
 static bool any_given(const struct tool *tool, const char *letters)
 {
@@ -87,7 +88,7 @@ static hf_status run_tool(struct tool *tool, hf_error *err)
             return fail_as_hbase(call, &tool->files.items[i], err);
     }
     if (any_given(tool, "vpe"))
-        print(call, "Scanned kv count -> %" PRIu64 "\n", tool->cell_count);
+        print(call, HF_COUNT_PREFIX "%" PRIu64 "\n", tool->cell_count);
     return HF_OK;
 }
 

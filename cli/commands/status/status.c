@@ -10,7 +10,7 @@ static hf_status run_status(struct invocation *call, hf_error *err)
     hf_cell_style style;
     HF_TRY(read_cell_style(&style, call, HF_FORMAT_TABLE, err));
     size_t unsaved = edit_log_unsaved(log);
-    if (style.format == HF_FORMAT_TABLE) {
+    if (hf_printers[style.format]->is_aligned) {
         const char *open = shell->path ? shell->path : shell->table.name;
         print(call, "%s%s is open, with %s", open && !shell->path ? "table " : "",
               open ? safe_text(call, open) : "nothing",

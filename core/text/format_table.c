@@ -1,0 +1,71 @@
+/* row TAB column TAB timestamp and date TAB value and remarks, for the caller to align. */
+#include "core/base/number.h"
+#include "core/text/print_line.h"
+#include "core/time/timestamp.h"
+
+static hf_escapes family_escapes[HF_FIELD_FORMS];
+
+static void prepare(void)
+{
+    hf_field_escapes_init(family_escapes, ':', "\\x3A", "\\");
+}
+
+/* Ends a field that starts at `start`: with spaces if its width is known, else a tab. */
+static HF_ALWAYS_INLINE uint8_t *end_field(uint8_t *to, const uint8_t *start, size_t width)
+{
+    if (width == 0)
+        return HF_PUT(to, "\t");
+    size_t spaces = width - HF_MIN((size_t)(to - start), width - HF_TABLE_GAP);
+    memset(to, ' ', 8);
+    if (spaces > 8)
+        memset(to, ' ', spaces);
+    return to + spaces;
+}
+
+static void make_stamp(hf_formatter *formatter, const hf_key *key)
+{
+    uint8_t *to = formatter->stamp;
+    uint8_t *meaning = HF_PUT(hf_store_decimal(to, key->timestamp), " ");
+    to = hf_store_timestamp_meaning(meaning, key->timestamp);
+    to = end_field(to == meaning ? to - 1 : to, formatter->stamp, formatter->widths.stamp);
+    hf_keep_stamp(formatter, key, to);
+}
+
+/* After the value: what is not plain about the cell. */
+static uint8_t *put_remarks(uint8_t *to, const hf_cell *cell)
+{
+    if (cell->key.type != HF_TYPE_PUT)
+        to = HF_PUT(hf_store_type(HF_PUT(to, "<"), cell->key.type), ">");
+    hf_tag tag;
+    for (hf_bytes tags = cell->tags; hf_tags_next(&tag, &tags);) {
+        if (tag.type == HF_TAG_TTL && tag.data.len == 8) {
+            hf_shown ttl = hf_show_duration((int64_t)hf_load_be64(tag.data.ptr));
+            to = HF_PUT(hf_bytes_put(HF_PUT(to, " <TTL "), hf_bytes_of(ttl.text)), ">");
+        } else {
+            to = HF_PUT(hf_put_number(HF_PUT(to, " <tag "), tag.type), ">");
+        }
+    }
+    return to;
+}
+
+static HF_ALWAYS_INLINE uint8_t *put_line(uint8_t *to, hf_formatter *formatter, const hf_cell *cell,
+                                          hf_field_form form, hf_vector_copy *copy)
+{
+    const hf_key *key = &cell->key;
+    uint8_t *column = end_field(hf_vector_escape(to, key->row, &hf_plain_escapes[form], copy), to,
+                                formatter->widths.row);
+    to = HF_PUT(hf_vector_escape(column, key->family, &family_escapes[form], copy), ":");
+    to = end_field(hf_vector_escape(to, key->qualifier, &hf_plain_escapes[form], copy), column,
+                   formatter->widths.column);
+    to = hf_vector_escape(hf_put_stamp(to, formatter, key, make_stamp), cell->value,
+                          &hf_plain_escapes[form], copy);
+    if (HF_UNLIKELY(cell->tags.len || key->type != HF_TYPE_PUT))
+        return put_remarks(to, cell);
+    while (cell->value.len == 0 && to[-1] == ' ')
+        to--;
+    return to;
+}
+
+HF_DEFINE_LINE_LOOPS(loops, put_line);
+
+const hf_printer hf_table_printer = {.prepare = prepare, .loops = &loops, .is_aligned = true};
