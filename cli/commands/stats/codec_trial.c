@@ -2,7 +2,6 @@
 
 #include "cli/output/text_table.h"
 #include "core/base/number.h"
-#include "core/hfile/inspect/codec_trial.h"
 
 static hf_status print_as_json(struct invocation *call, const hf_codec_trials *result,
                                hf_error *err)
@@ -72,11 +71,11 @@ static hf_status print_as_table(struct invocation *call, const hf_codec_trials *
     return HF_OK;
 }
 
-hf_status print_codec_trial(struct invocation *call, hf_cursor *cells, bool json, hf_error *err)
+hf_status print_codec_trial(struct invocation *call, const hf_stats_request *request, bool json,
+                            hf_error *err)
 {
     hf_codec_trials result;
-    hf_status status = hf_try_codecs(&result, call->context, cells, err);
-    hf_cursor_free(cells);
+    hf_status status = hf_try_codecs_on_files(&result, call->context, request, err);
     if (status == HF_OK)
         status = (json ? print_as_json : print_as_table)(call, &result, err);
     free(result.trials.items);

@@ -3,9 +3,9 @@
 #define CLI_COMMANDS_STATS_CODEC_TRIAL_H
 
 #include "cli/command/command.h"
-#include "core/cell/cursor.h"
+#include "core/ops/stats/file_stats.h"
 
-/* Takes over the cursor, whose cells should come file by file. */
-hf_status print_codec_trial(struct invocation *call, hf_cursor *cells, bool json, hf_error *err);
+hf_status print_codec_trial(struct invocation *call, const hf_stats_request *request, bool json,
+                            hf_error *err);
 
 #endif

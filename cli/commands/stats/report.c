@@ -131,41 +131,18 @@ static const struct shares *cell_byte_shares(struct shares *shares, const hf_sta
     return shares;
 }
 
-void stats_report_add_blocks(struct stats_report *report, const hf_scan_part *part)
+static const struct shares *disk_shares(struct shares *shares, const hf_file_stats *report)
 {
-    for (size_t i = 0; i < part->block_count; i++) {
-        const hf_block *block = &part->blocks[i];
-        enum disk_use use = DISK_INDEX;
-        if (hf_block_holds_cells(block->type)) {
-            use = DISK_CELLS;
-            report->data_blocks++;
-            report->unpacked_size += block->plain_size;
-        } else if (block->type == HF_BLOCK_BLOOM_CHUNK || block->type == HF_BLOCK_META) {
-            use = block->type == HF_BLOCK_META ? DISK_META : DISK_BLOOM;
-        }
-        report->disk[use] += block->payload_size;
-        report->disk[DISK_FRAMING] += block->size - block->payload_size;
-    }
-    if (part->last) {
-        const hf_trailer *trailer = &part->reader->trailer;
-        report->disk[DISK_TAIL] +=
-            part->reader->size - (trailer->version.major == 1 ? trailer->file_info_offset
-                                                              : trailer->load_on_open_offset);
-    }
-}
-
-static const struct shares *disk_shares(struct shares *shares, const struct stats_report *report)
-{
-    static const char *const labels[DISK_USE_COUNT] = {
-        [DISK_CELLS] = "cells",
-        [DISK_INDEX] = "lower index",
-        [DISK_BLOOM] = "bloom chunks",
-        [DISK_META] = "meta blocks",
-        [DISK_FRAMING] = "headers and checksums",
-        [DISK_TAIL] = "root index to trailer",
+    static const char *const labels[HF_DISK_USE_COUNT] = {
+        [HF_DISK_CELLS] = "cells",
+        [HF_DISK_INDEX] = "lower index",
+        [HF_DISK_BLOOM] = "bloom chunks",
+        [HF_DISK_META] = "meta blocks",
+        [HF_DISK_FRAMING] = "headers and checksums",
+        [HF_DISK_TAIL] = "root index to trailer",
     };
     shares->count = 0;
-    for (size_t use = 0; use < DISK_USE_COUNT; use++)
+    for (size_t use = 0; use < HF_DISK_USE_COUNT; use++)
         add_share(shares, report->disk[use], "%s", labels[use]);
     return shares;
 }
@@ -285,8 +262,7 @@ static hf_status print_cell_sections(struct invocation *call, const hf_stats *st
     return print_chart(call, shares, hf_show_size, err);
 }
 
-hf_status print_stats_report(struct invocation *call, const struct stats_report *report,
-                             hf_error *err)
+hf_status print_stats_report(struct invocation *call, const hf_file_stats *report, hf_error *err)
 {
     const hf_stats *stats = &report->cells;
     struct shares shares;
@@ -366,7 +342,7 @@ static json_t *times_json(const hf_time_census *times, struct shares *shares)
     return object;
 }
 
-json_t *stats_report_json(const struct stats_report *report)
+json_t *stats_report_json(const hf_file_stats *report)
 {
     const hf_stats *stats = &report->cells;
     struct shares shares;
