@@ -162,8 +162,10 @@ hf_status parse_arguments(struct invocation *call, const char *const *words, siz
 
 enum value_kind argument_kind(const struct command *command, size_t index)
 {
-    bool is_uniform = command->max_args == ANY_NUMBER && command->arg_kinds[1] == VALUE_TEXT;
-    return command->arg_kinds[is_uniform ? 0 : HF_MIN(index, HF_COUNT(command->arg_kinds) - 1)];
+    size_t at = HF_MIN(index, HF_COUNT(command->arg_kinds) - 1);
+    while (command->max_args == ANY_NUMBER && at > 0 && command->arg_kinds[at] == VALUE_TEXT)
+        at--;
+    return command->arg_kinds[at];
 }
 
 hf_status check_argument_count(const struct invocation *call, hf_error *err)

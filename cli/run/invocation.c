@@ -108,13 +108,8 @@ hf_status invocation_prepare(struct invocation *call, hf_error *err)
 /* Before the first request, which could fail for a misleading cause on the wrong cluster. */
 static hf_status check_clusters(struct invocation *call, hf_error *err)
 {
-    const struct command *command = call->command;
-    enum value_kind kind = VALUE_TEXT;
     for (size_t i = 0; i < call->arg_count; i++) {
-        if (i < HF_COUNT(command->arg_kinds) &&
-            (command->arg_kinds[i] != VALUE_TEXT || command->max_args != ANY_NUMBER))
-            kind = command->arg_kinds[i];
-        if (kind == VALUE_PATH)
+        if (argument_kind(call->command, i) == VALUE_PATH)
             HF_TRY(hf_path_check_cluster(call->context, call->args[i], err));
     }
     for (size_t i = 0; i < call->options.count; i++) {
