@@ -18,9 +18,10 @@ static hf_status run_status(struct invocation *call, hf_error *err)
         if (log->saved_count)
             print(call, "; reads also show %s",
                   hf_show_amount(log->saved_count, "saved edit").text);
-        if (tables_unsaved(shell) > unsaved)
+        size_t in_all_tables = tables_unsaved(shell);
+        if (in_all_tables > unsaved)
             print(call, "; other tables have %s",
-                  hf_show_amount(tables_unsaved(shell) - unsaved, "pending edit").text);
+                  hf_show_amount(in_all_tables - unsaved, "pending edit").text);
         print(call, "\n");
     }
     struct cell_printer *printer;
