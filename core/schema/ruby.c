@@ -360,3 +360,10 @@ hf_status hf_ruby_check_key(const hf_ruby_value *member, hf_error *err)
     hf_error_advise(err, "write %s => VALUE, without a colon", hf_show(member->key->text).text);
     return HF_EDATA;
 }
+
+hf_status hf_ruby_refuse_variable(const hf_ruby_value *name, hf_status status, const char *fix,
+                                  hf_error *err)
+{
+    return hf_fail_fix(err, status, fix, "%s is a variable of Ruby, which hfsh does not run",
+                       hf_show(name->text).text);
+}

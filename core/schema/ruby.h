@@ -58,5 +58,8 @@ bool hf_ruby_has_key(const hf_ruby_value *member, const char *key);
 const hf_ruby_value *hf_ruby_member(const hf_ruby_value *hash, const char *key);
 /* Fails for `KEY: value` and `:KEY => value`, which HBase's shell passes over. */
 hf_status hf_ruby_check_key(const hf_ruby_value *member, hf_error *err);
+/* Fails with this status and fix, for an HF_RUBY_NAME where a value must stand. */
+hf_status hf_ruby_refuse_variable(const hf_ruby_value *name, hf_status status, const char *fix,
+                                  hf_error *err);
 
 #endif

@@ -143,9 +143,8 @@ static hf_status add_setting(hf_setting_list *list, hf_schema_draft *draft, cons
         return hf_fail(err, HF_EDATA, "%s takes one value", hf_show(hf_bytes_of(key)).text);
     if (value->kind == HF_RUBY_NAME && draft->source == HF_FROM_CREATE &&
         !isupper(value->text.ptr[0]))
-        return hf_fail_fix(err, HF_EDATA, "write its value, or put it in quotes",
-                           "%s is a variable of Ruby, which hfsh does not run",
-                           hf_show(value->text).text);
+        return hf_ruby_refuse_variable(value, HF_EDATA, "write its value, or put it in quotes",
+                                       err);
     hf_setting setting = {key, hf_ruby_text(value), is_configuration};
     return value->kind == HF_RUBY_NIL ? HF_OK : HF_ARRAY_PUSH(list, setting, err);
 }

@@ -53,9 +53,7 @@ static hf_status add_number(struct translation *translation, const char *option,
 static hf_status check_scalar(const hf_ruby_value *value, const char *what, hf_error *err)
 {
     if (value && value->kind == HF_RUBY_NAME)
-        return hf_fail_fix(err, HF_EUSAGE, "put it in quotes",
-                           "%s is a variable of Ruby, which hfsh does not run",
-                           hf_show(value->text).text);
+        return hf_ruby_refuse_variable(value, HF_EUSAGE, "put it in quotes", err);
     if (!value || value->kind == HF_RUBY_ARRAY || value->kind == HF_RUBY_HASH)
         return hf_fail(err, HF_EUSAGE, "expected %s in quotes", what);
     return HF_OK;
