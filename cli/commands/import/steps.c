@@ -147,8 +147,7 @@ static hf_status print_tally_frame(struct invocation *call, const hf_import_coun
     json_decref(document);
     if (size == 0)
         return hf_fail_memory(err);
-    hf_store_be32(frame, HF_NO_REGION);
-    hf_store_be32(frame + 4, (uint32_t)size);
+    hf_store_frame_head(frame, HF_NO_REGION, size);
     return print_bytes(call, hf_bytes_at(frame, HF_FRAME_HEAD_SIZE + size), err);
 }
 

@@ -30,8 +30,7 @@ static hf_status emit_frame(hf_shuffler *shuffler, size_t region, hf_error *err)
         return hf_fail_memory(err);
     HF_TRY(hf_run_pack(frame, hf_buffer_bytes(records), err));
     hf_bytes packed = hf_bytes_after(hf_buffer_bytes(frame), HF_FRAME_HEAD_SIZE + SUM_SIZE);
-    hf_store_be32(frame->ptr, (uint32_t)region);
-    hf_store_be32(frame->ptr + 4, (uint32_t)(frame->len - HF_FRAME_HEAD_SIZE));
+    hf_store_frame_head(frame->ptr, (uint32_t)region, frame->len - HF_FRAME_HEAD_SIZE);
     hf_store_be64(frame->ptr + HF_FRAME_HEAD_SIZE,
                   hf_crc64(sum_of_columns(shuffler->known), packed));
     shuffler->waiting_size -= records->len;

@@ -12,6 +12,12 @@
 /* The region of a frame that holds something else. */
 #define HF_NO_REGION UINT32_MAX
 
+static inline void hf_store_frame_head(uint8_t *frame, uint32_t region, size_t payload_size)
+{
+    hf_store_be32(frame, region);
+    hf_store_be32(frame + 4, (uint32_t)payload_size);
+}
+
 /* Set the first four fields, and the rest to zero. */
 typedef struct {
     const hf_splits *splits;
