@@ -40,7 +40,7 @@ static hf_status read_new_table(struct import_job *job, struct invocation *call,
 }
 
 /* The totals are meant for the table that they were combined with, unless another is named. */
-static hf_status open_present(struct import_job *job, struct invocation *call, hf_error *err)
+static hf_status open_existing(struct import_job *job, struct invocation *call, hf_error *err)
 {
     const char *path = option_text(call, "combine-with");
     if (!option_given(call, "combine"))
@@ -54,13 +54,13 @@ static hf_status open_present(struct import_job *job, struct invocation *call, h
     bool maps = option_choice(call, "shuffle", STEP_ALL) == STEP_MAP;
     hf_dataset_options how = {.detail = maps ? HF_DETAIL_REGIONS : HF_DETAIL_FULL,
                               .logs.mode = HF_LOGS_IF_ANY};
-    HF_TRY(open_dataset_path(&job->present, call, path, &how, err));
+    HF_TRY(open_dataset_path(&job->existing, call, path, &how, err));
     struct table_context *table = &job->to.table;
     if (!table->schema)
-        table->schema = job->present->schema;
+        table->schema = job->existing->schema;
     if (!table->splits && !job->import.target.regions)
-        table->splits = &job->present->splits;
-    job->import.target.present = job->present;
+        table->splits = &job->existing->splits;
+    job->import.target.existing = job->existing;
     return HF_OK;
 }
 
@@ -92,7 +92,7 @@ static hf_status read_kept_cells(struct import_job *job, struct invocation *call
     const hf_import_options *options = &job->import.options;
     target->duplicates = (hf_duplicates)option_choice(call, "duplicates", HF_DUPLICATES_LAST);
     target->earliest_keeps_first = !option_given(call, "duplicates");
-    target->doubts_row_key = !options->as_is && !option_given(call, "duplicates") &&
+    target->checks_row_key = !options->as_is && !option_given(call, "duplicates") &&
                              options->combine == HF_COMBINE_NONE &&
                              !option_given(call, "earliest") && options->naming.earliest_count == 0;
     uint64_t versions = 0;
@@ -121,7 +121,7 @@ static hf_status read_target(struct import_job *job, struct invocation *call,
     if (importtsv_table)
         HF_TRY(use_importtsv_table(job, call, importtsv_table, err));
     if (option_given(call, "combine-with"))
-        HF_TRY(open_present(job, call, err));
+        HF_TRY(open_existing(job, call, err));
 
     const struct table_context *table = &job->to.table;
     if (table->absent && !table->schema)
@@ -158,7 +158,7 @@ static hf_status run_import(struct invocation *call, hf_error *err)
     struct import_job job = {.import = {.context = call->context}};
     hf_status status = run_job(&job, call, err);
     hf_import_release(&job.import);
-    hf_dataset_free(job.present);
+    hf_dataset_free(job.existing);
     return status;
 }
 

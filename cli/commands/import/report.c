@@ -19,21 +19,21 @@ static void warn_of_remark(struct invocation *call, const hf_error *remark)
 
 void warn_of_lines(struct invocation *call, const hf_import *import)
 {
-    const hf_import_counts *tally = &import->tally;
+    const hf_import_counts *counts = &import->counts;
     hf_bytes assumed = hf_import_reader_columns(import->reader)->assumed_row_key;
     if (assumed.ptr && !option_given(call, "shuffle"))
         note(call, "the row key is the first field, \"%s\"; --row-key names another",
              hf_show(assumed).text);
     for (size_t kind = 0; kind < HF_REMARK_KINDS; kind++) {
-        hf_error remark = tally->remarks[kind];
+        hf_error remark = counts->remarks[kind];
         if (remark.status == HF_OK)
             continue;
         if (kind == HF_REMARK_BAD_LINE)
             hf_error_prefix(&remark, "skipped %s, starting here",
-                            hf_show_amount(tally->bad_lines, "bad line").text);
+                            hf_show_amount(counts->bad_lines, "bad line").text);
         if (kind == HF_REMARK_SHORT_LINE)
             hf_error_prefix(&remark, "fewer cells from %s, starting here",
-                            hf_show_amount(tally->short_lines, "short line").text);
+                            hf_show_amount(counts->short_lines, "short line").text);
         warn_of_remark(call, &remark);
     }
 }
@@ -112,10 +112,10 @@ static const char *create_statement(const hf_import *import, struct invocation *
     return keep_text(call, &text);
 }
 
-json_t *json_tally(const hf_import_counts *tally)
+json_t *json_import_counts(const hf_import_counts *counts)
 {
-    return json_pack("{s:I, s:I, s:I}", "lines", (json_int_t)tally->lines, "bad_lines",
-                     (json_int_t)tally->bad_lines, "short_lines", (json_int_t)tally->short_lines);
+    return json_pack("{s:I, s:I, s:I}", "lines", (json_int_t)counts->lines, "bad_lines",
+                     (json_int_t)counts->bad_lines, "short_lines", (json_int_t)counts->short_lines);
 }
 
 json_t *json_import_plan(const hf_import *import, const struct destination *to, const char *table)
@@ -141,8 +141,8 @@ static hf_status print_as_json(const hf_import *import, const struct destination
     json_t *document = json_written(to, &written);
     json_t *folds = json_pack("{s:I, s:I, s:I}", "duplicates", (json_int_t)import->duplicates,
                               "combined", (json_int_t)import->combined.folded, "combined_with",
-                              (json_int_t)import->combined.present);
-    if ((json_object_update_new(document, json_tally(&import->tally)) |
+                              (json_int_t)import->combined.existing);
+    if ((json_object_update_new(document, json_import_counts(&import->counts)) |
          json_object_update_new(document, folds) |
          json_object_update_new(document, json_import_plan(import, to, table))) == 0)
         return print_json(to->call, document, err);
@@ -155,11 +155,11 @@ static void print_counts(const hf_import *import, struct invocation *call)
     static const char *const fates[] = {[HF_DUPLICATES_KEEP] = "all were kept",
                                         [HF_DUPLICATES_FIRST] = "the first of each key was kept",
                                         [HF_DUPLICATES_LAST] = "the last of each key was kept"};
-    const hf_import_counts *tally = &import->tally;
+    const hf_import_counts *counts = &import->counts;
     const hf_staging_summary *written = &import->written;
-    print(call, "read %s\n", hf_show_amount(tally->lines, "line").text);
-    if (tally->bad_lines > 0)
-        print(call, "skipped %s%s%s\n", hf_show_amount(tally->bad_lines, "bad line").text,
+    print(call, "read %s\n", hf_show_amount(counts->lines, "line").text);
+    if (counts->bad_lines > 0)
+        print(call, "skipped %s%s%s\n", hf_show_amount(counts->bad_lines, "bad line").text,
               import->options.rejects ? ", kept in " : "",
               import->options.rejects ? safe_text(call, import->options.rejects) : "");
     if (import->duplicates > 0)
@@ -172,10 +172,10 @@ static void print_counts(const hf_import *import, struct invocation *call)
                              "value")
                   .text,
               hf_combine_names[import->options.combine]);
-    if (import->target.present)
+    if (import->target.existing)
         print(call, "combined %s from %s\n",
-              hf_show_amount(import->combined.present, "present value").text,
-              safe_text(call, import->target.present->path));
+              hf_show_amount(import->combined.existing, "present value").text,
+              safe_text(call, import->target.existing->path));
     if (import->surplus_versions > 0)
         print(call, "left out %s that HBase would not keep\n",
               hf_show_amount(import->surplus_versions, "version").text);

@@ -11,7 +11,7 @@ hf_status print_import_report(const hf_import *import, const struct destination 
                               const char *table, hf_error *err);
 
 /* {"lines", "bad_lines", "short_lines"} */
-json_t *json_tally(const hf_import_counts *tally);
+json_t *json_import_counts(const hf_import_counts *counts);
 /* {"ts", "splits", "create"}: what the import has settled. The last is null unless it chose them.
  */
 json_t *json_import_plan(const hf_import *import, const struct destination *to, const char *table);

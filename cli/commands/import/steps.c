@@ -137,11 +137,11 @@ static hf_status print_frames(hf_bytes frames, void *call, hf_error *err)
     return print_bytes(call, frames, err);
 }
 
-static hf_status print_tally_frame(struct invocation *call, const hf_import_counts *tally,
-                                   hf_error *err)
+static hf_status print_counts_frame(struct invocation *call, const hf_import_counts *counts,
+                                    hf_error *err)
 {
     uint8_t frame[256];
-    json_t *document = json_tally(tally);
+    json_t *document = json_import_counts(counts);
     size_t size = json_dumpb(document, (char *)frame + HF_FRAME_HEAD_SIZE,
                              sizeof frame - HF_FRAME_HEAD_SIZE, JSON_COMPACT);
     json_decref(document);
@@ -160,7 +160,7 @@ hf_status run_import_step(struct import_job *job, hf_error *err)
     if (job->step == STEP_MAP) {
         HF_TRY(hf_import_map(import, print_frames, call, err));
         warn_of_lines(call, import);
-        return print_tally_frame(call, &import->tally, err);
+        return print_counts_frame(call, &import->counts, err);
     }
     HF_TRY(job->step == STEP_REDUCE ? hf_import_gather(import, "-", job->region, err)
                                     : hf_import_read(import, true, err));

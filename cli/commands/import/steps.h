@@ -21,7 +21,7 @@ struct import_job {
     hf_import import;
     struct destination to;
     const char *table; /* its name, or NULL */
-    hf_dataset *present;
+    hf_dataset *existing;
     enum import_step step;
     uint64_t region; /* of STEP_REDUCE */
 };

@@ -21,7 +21,7 @@ static size_t count_title_lines(const hf_sample *sample, size_t wanted)
         title++;
     for (size_t i = title; i < sample->count; i++)
         later += is_sparse(&sample->lines[i], wanted);
-    /* A line that a quote has cut short is doubted for that. */
+    /* A line that a quote has cut short is refused for that. */
     if (4 * later >= sample->count - title ||
         (sample->lines[0].has_quotes && sample->lines[0].count < wanted && !sample->dialect.quoted))
         return 0;
@@ -134,7 +134,7 @@ static hf_status refuse_top(const hf_sample *sample, size_t title, bool is_heade
     return hf_in_line(HF_EDATA, sample->lines[0].number, err);
 }
 
-hf_status hf_doubt_first_lines(const hf_sample *sample, const hf_row_layout *layout,
+hf_status hf_check_first_lines(const hf_sample *sample, const hf_row_layout *layout,
                                const hf_row_rules *rules, hf_error *err)
 {
     hf_header header = rules->options->header;
@@ -171,7 +171,7 @@ static bool is_used(size_t field, const hf_columns *columns)
     return field == columns->row_field || field == columns->time_field;
 }
 
-hf_status hf_doubt_quotes(const hf_bytes *fields, size_t count, const hf_columns *columns,
+hf_status hf_check_quotes(const hf_bytes *fields, size_t count, const hf_columns *columns,
                           uint8_t separator, hf_error *err)
 {
     bool is_whole = count >= columns->field_count && count <= columns->most_fields;
@@ -186,7 +186,7 @@ hf_status hf_doubt_quotes(const hf_bytes *fields, size_t count, const hf_columns
     return HF_OK;
 }
 
-hf_status hf_doubt_last_line(hf_bytes field, hf_error *err)
+hf_status hf_check_last_line(hf_bytes field, hf_error *err)
 {
     field.len -= field.len > 0 && field.ptr[field.len - 1] == ':';
     if (!hf_field_is_among(field, "total,totals,sum,grand total,summe,gesamt,合计,总计,合計"))

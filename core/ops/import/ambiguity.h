@@ -8,11 +8,11 @@
 #include "core/ops/import/sample.h"
 
 /* A title, a header, spaces after separators, serial dates. The sample starts with the data. */
-hf_status hf_doubt_first_lines(const hf_sample *sample, const hf_row_layout *layout,
+hf_status hf_check_first_lines(const hf_sample *sample, const hf_row_layout *layout,
                                const hf_row_rules *rules, hf_error *err);
 /* These two give HF_EUSAGE, to tell them from a line that is just bad. */
-hf_status hf_doubt_quotes(const hf_bytes *fields, size_t count, const hf_columns *columns,
+hf_status hf_check_quotes(const hf_bytes *fields, size_t count, const hf_columns *columns,
                           uint8_t separator, hf_error *err);
-hf_status hf_doubt_last_line(hf_bytes field, hf_error *err);
+hf_status hf_check_last_line(hf_bytes field, hf_error *err);
 
 #endif

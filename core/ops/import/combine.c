@@ -4,7 +4,7 @@
 
 #include "core/base/number.h"
 #include "core/cell/tags.h"
-#include "core/ops/import/present.h"
+#include "core/ops/import/existing.h"
 #include "core/sort/fold.h"
 
 #define OPERAND_SIZE 9
@@ -25,7 +25,7 @@ struct combiner {
     hf_combine_counts *counts;
     hf_arena values; /* of the batch that was handed out last */
 
-    hf_present present; /* its table may be NULL */
+    hf_existing existing; /* its table may be NULL */
     hf_held_cell previous;
 };
 
@@ -113,14 +113,14 @@ static bool read_stored(struct operand *operand, hf_bytes value)
 }
 
 /* As in HBase's Increment, a total keeps the labels and the ACL of the value that it holds. */
-static hf_status carry_tags(hf_cell *cell, const hf_cell *present, hf_arena *arena, hf_error *err)
+static hf_status carry_tags(hf_cell *cell, const hf_cell *existing, hf_arena *arena, hf_error *err)
 {
-    uint8_t *start = hf_arena_bytes(arena, cell->tags.len + present->tags.len);
+    uint8_t *start = hf_arena_bytes(arena, cell->tags.len + existing->tags.len);
     if (!start)
         return hf_fail_memory(err);
     uint8_t *end = hf_bytes_put(start, cell->tags);
     hf_tag tag;
-    for (hf_bytes rest = present->tags, before = rest; hf_tags_next(&tag, &rest); before = rest) {
+    for (hf_bytes rest = existing->tags, before = rest; hf_tags_next(&tag, &rest); before = rest) {
         if (tag.type != HF_TAG_TTL && tag.type != HF_TAG_MOB_REFERENCE &&
             tag.type != HF_TAG_MOB_TABLE)
             end = hf_bytes_put(end, hf_bytes_at(before.ptr, before.len - rest.len));
@@ -129,25 +129,25 @@ static hf_status carry_tags(hf_cell *cell, const hf_cell *present, hf_arena *are
     return HF_OK;
 }
 
-static hf_status add_present(struct operand *total, struct combiner *combiner, hf_cell *cell,
-                             hf_error *err)
+static hf_status add_existing(struct operand *total, struct combiner *combiner, hf_cell *cell,
+                              hf_error *err)
 {
-    const hf_cell *present;
-    HF_TRY(hf_present_find(&present, &combiner->present, cell, err));
-    if (!present)
+    const hf_cell *existing;
+    HF_TRY(hf_existing_find(&existing, &combiner->existing, cell, err));
+    if (!existing)
         return HF_OK;
-    if (present->tags.len)
-        HF_TRY(carry_tags(cell, present, &combiner->values, err));
+    if (existing->tags.len)
+        HF_TRY(carry_tags(cell, existing, &combiner->values, err));
     struct operand operand = {.type = total->type};
-    if (!read_stored(&operand, present->value))
+    if (!read_stored(&operand, existing->value))
         return hf_fail_fix(err, HF_EDATA,
                            "give the column the type that the table holds: =long for 8 bytes, as "
                            "in a counter; =int for 4; none for digits",
                            "the table's %s holds \"%s\", which is no %s",
-                           hf_show_key(&present->key).text, hf_show(present->value).text,
+                           hf_show_key(&existing->key).text, hf_show(existing->value).text,
                            total->type == HF_VALUE_TEXT ? "decimal number"
                                                         : hf_value_type_names[total->type]);
-    combiner->counts->present++;
+    combiner->counts->existing++;
     return apply(total, operand, combiner->combine, &cell->key, err);
 }
 
@@ -182,13 +182,13 @@ static hf_status finish_batch(hf_batch *batch, void *state, hf_error *err)
 {
     struct combiner *combiner = state;
     hf_arena_reset(&combiner->values);
-    if (combiner->present.table && combiner->columns->time_field != HF_NO_FIELD)
+    if (combiner->existing.table && combiner->columns->time_field != HF_NO_FIELD)
         HF_TRY(check_one_version(combiner, batch, err));
     for (hf_cell *cell = batch->cells; cell != HF_PAST(batch->cells, batch->count); cell++) {
         struct operand total;
         HF_TRY(read_operand(&total, cell->value, err));
-        if (combiner->present.table)
-            HF_TRY(add_present(&total, combiner, cell, err));
+        if (combiner->existing.table)
+            HF_TRY(add_existing(&total, combiner, cell, err));
         HF_TRY(store_total(cell, total, &combiner->values, err));
     }
     return HF_OK;
@@ -197,7 +197,7 @@ static hf_status finish_batch(hf_batch *batch, void *state, hf_error *err)
 static void free_combiner(void *state)
 {
     struct combiner *combiner = state;
-    hf_present_release(&combiner->present);
+    hf_existing_release(&combiner->existing);
     hf_held_release(&combiner->previous);
     hf_arena_release(&combiner->values);
     free(combiner);
@@ -215,7 +215,7 @@ hf_status hf_cursor_combine(hf_cursor **out, hf_cursor *input, hf_combine combin
     *combiner = (struct combiner){.combine = combine,
                                   .columns = columns,
                                   .counts = counts,
-                                  .present = {.table = table, .columns = columns}};
+                                  .existing = {.table = table, .columns = columns}};
     hf_cursor *folded;
     hf_status status =
         hf_cursor_fold(&folded, input, fold_operands, combiner, &counts->folded, err);

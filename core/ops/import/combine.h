@@ -18,13 +18,14 @@ hf_status hf_operand_parse(hf_buffer *out, hf_combine combine, hf_value_type typ
                            hf_error *err);
 
 typedef struct {
-    uint64_t folded;  /* cells that went into another */
-    uint64_t present; /* results that the table had a value for */
+    uint64_t folded;   /* cells that went into another */
+    uint64_t existing; /* results that the table had a value for */
 } hf_combine_counts;
 
 /*
  * Sorted operands become one cell for each key, in its column's stored form. With a table, what a
- * Get would show for the column is folded in too, as present.h says. All but the input is borrowed.
+ * Get would show for the column is folded in too, as existing.h says. All but the input is
+ * borrowed.
  */
 hf_status hf_cursor_combine(hf_cursor **out, hf_cursor *input, hf_combine combine,
                             const hf_columns *columns, const hf_dataset *table,

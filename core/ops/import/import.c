@@ -74,7 +74,7 @@ static hf_status take_in(hf_bytes records, void *state, hf_error *err)
 hf_status hf_import_read(hf_import *import, bool keep, hf_error *err)
 {
     struct intake intake = {keep ? import->sorter : NULL, {.regions = import->target.regions}};
-    hf_status status = hf_import_reader_run(&import->tally, import->reader, take_in, &intake, err);
+    hf_status status = hf_import_reader_run(&import->counts, import->reader, take_in, &intake, err);
     if (status == HF_OK && import->target.regions)
         status = hf_row_sample_splits(&import->target.splits, &intake.sample, &import->arena, err);
     hf_row_sample_release(&intake.sample);
@@ -88,7 +88,7 @@ hf_status hf_import_map(hf_import *import, hf_record_sink *emit, void *state, hf
                             .emit = emit,
                             .state = state};
     hf_status status =
-        hf_import_reader_run(&import->tally, import->reader, hf_shuffler_add, &shuffler, err);
+        hf_import_reader_run(&import->counts, import->reader, hf_shuffler_add, &shuffler, err);
     if (status == HF_OK)
         status = hf_shuffler_flush(&shuffler, err);
     hf_shuffler_release(&shuffler);

@@ -20,10 +20,10 @@ typedef struct {
     hf_staging_plan staging; /* its split keys are filled in */
     hf_duplicates duplicates;
     bool earliest_keeps_first; /* with HF_DUPLICATES_LAST, which then spares earliest columns */
-    bool doubts_row_key;       /* if it was assumed, one key with two values is an error */
+    bool checks_row_key;       /* if it was assumed, one key with two values is an error */
     uint32_t versions;         /* how many of a column to write; 0 for what `policies` say */
     hf_policies policies;
-    const hf_dataset *present; /* what to combine with, or NULL */
+    const hf_dataset *existing; /* what to combine with, or NULL */
 } hf_import_target;
 
 /* Start from {.context, .options, .target}. What has been done so far can be read from the rest. */
@@ -32,7 +32,7 @@ typedef struct {
     hf_import_options options;
     hf_import_target target;
 
-    hf_import_counts tally;
+    hf_import_counts counts;
     uint64_t duplicates, surplus_versions;
     hf_combine_counts combined;
     hf_staging_summary written;

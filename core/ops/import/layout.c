@@ -147,7 +147,7 @@ static hf_status settle(struct reading *reading, hf_chunks *chunks, hf_error *er
     if (!rules->options->as_is) {
         size_t most = rules->columns.field_count + layout->first_field;
         layout->is_padded |= 2 * hf_sample_count(sample, 0, most + 1, most) > sample->count;
-        HF_TRY(hf_doubt_first_lines(sample, layout, rules, err));
+        HF_TRY(hf_check_first_lines(sample, layout, rules, err));
     }
     HF_TRY(hf_arena_check(reading->arena, err));
     return hf_chunks_unread(chunks, reading->line.rest, err);

@@ -34,7 +34,7 @@ typedef struct {
     const char *charset;
     hf_dialect dialect;
     bool names_separator; /* otherwise each file may show that it has another */
-    bool as_is;           /* nothing is doubted; see doubts.h */
+    bool as_is;           /* skips the checks of ambiguity.h */
     size_t max_line;
     uint64_t skip_lines; /* at the top of each file */
     hf_header header;

@@ -23,7 +23,7 @@ struct hf_import_reader {
     hf_row_layout layout;
 
     /* The fold's. */
-    hf_import_counts *tally;
+    hf_import_counts *counts;
     hf_record_sink *sink;
     void *sink_state;
     int64_t lines_above; /* the next chunk, or UNNUMBERED */
@@ -160,14 +160,14 @@ static hf_status pass_on(hf_import_reader *reader, const struct job *job, hf_err
         locate(err, reader, job);
         return hf_error_status(err);
     }
-    hf_import_counts *tally = reader->tally;
-    tally->lines += chunk->tally.lines;
-    tally->bad_lines += chunk->tally.bad_lines;
-    tally->short_lines += chunk->tally.short_lines;
+    hf_import_counts *counts = reader->counts;
+    counts->lines += chunk->counts.lines;
+    counts->bad_lines += chunk->counts.bad_lines;
+    counts->short_lines += chunk->counts.short_lines;
     for (size_t kind = 0; kind < HF_REMARK_KINDS; kind++) {
-        if (tally->remarks[kind].status == HF_OK && chunk->tally.remarks[kind].status != HF_OK) {
-            tally->remarks[kind] = chunk->tally.remarks[kind];
-            locate(&tally->remarks[kind], reader, job);
+        if (counts->remarks[kind].status == HF_OK && chunk->counts.remarks[kind].status != HF_OK) {
+            counts->remarks[kind] = chunk->counts.remarks[kind];
+            locate(&counts->remarks[kind], reader, job);
         }
     }
     hf_bytes rejects = hf_buffer_bytes(&chunk->rejects);
@@ -298,7 +298,7 @@ static hf_status read_files(hf_import_reader *reader, hf_pipeline *pipeline, hf_
     return hf_pipeline_drain(pipeline, err);
 }
 
-hf_status hf_import_reader_run(hf_import_counts *tally, hf_import_reader *reader,
+hf_status hf_import_reader_run(hf_import_counts *counts, hf_import_reader *reader,
                                hf_record_sink *sink, void *state, hf_error *err)
 {
     static const hf_pipeline_plan plan = {.job_size = sizeof(struct job),
@@ -308,7 +308,7 @@ hf_status hf_import_reader_run(hf_import_counts *tally, hf_import_reader *reader
                                           .release_job = release_job,
                                           .release_scratch = release_parser};
     const hf_import_options *options = reader->options;
-    reader->tally = tally;
+    reader->counts = counts;
     reader->sink = sink;
     reader->sink_state = state;
     if (options->rejects)
@@ -322,8 +322,8 @@ hf_status hf_import_reader_run(hf_import_counts *tally, hf_import_reader *reader
     hf_source_queue_free(reader->queue);
     HF_TRY(status);
     /* Skipping them all is never what was meant, though one part alone cannot tell. */
-    if (tally->bad_lines > 0 && tally->bad_lines == tally->lines && options->parts <= 1) {
-        *err = tally->remarks[HF_REMARK_BAD_LINE];
+    if (counts->bad_lines > 0 && counts->bad_lines == counts->lines && options->parts <= 1) {
+        *err = counts->remarks[HF_REMARK_BAD_LINE];
         hf_error_prefix(err, "every line is bad, starting here");
         return HF_EDATA;
     }

@@ -17,8 +17,8 @@ uint64_t hf_import_reader_size(const hf_import_reader *reader);
 /* Is lent records in the order of their lines. */
 typedef hf_status hf_record_sink(hf_bytes records, void *state, hf_error *err);
 
-/* Reads everything, once. The tally comes in zeroed. */
-hf_status hf_import_reader_run(hf_import_counts *tally, hf_import_reader *reader,
+/* Reads everything, once. The counts come in zeroed. */
+hf_status hf_import_reader_run(hf_import_counts *counts, hf_import_reader *reader,
                                hf_record_sink *sink, void *state, hf_error *err);
 /* Gives the file of rejects, if there is one, its name. */
 hf_status hf_import_reader_commit(hf_import_reader *reader, hf_error *err);

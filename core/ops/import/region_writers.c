@@ -1,6 +1,6 @@
 /*
- * A file is appended to by one thread, so a single writer would leave the others waiting. Writers
- * end only where regions do, and so the files are the same however many there are.
+ * A file is appended to by one thread, so each thread writes a range of rows of its own. Ranges end
+ * only where regions do, and so the files are the same however many there are.
  */
 #include "core/ops/import/region_writers.h"
 
@@ -8,10 +8,10 @@
 #include "core/ops/import/versions.h"
 #include "core/sort/fold.h"
 
-/* The blocks that a writer has in flight, for each thread. */
+/* The blocks that a file's writer has in flight, for each thread. */
 #define WRITER_MEMORY (2 * HF_MIB)
 
-struct writer {
+struct range_writer {
     hf_row_range rows;
     uint64_t size;
 
@@ -47,13 +47,13 @@ static hf_status refuse_merge(hf_cell *kept, const hf_cell *next, hf_arena *aren
         hf_show(columns->assumed_row_key).text, hf_show(kept->key.row).text);
 }
 
-static hf_status open_folded(hf_cursor **out, struct writer *writer, const hf_import *import,
+static hf_status open_folded(hf_cursor **out, struct range_writer *writer, const hf_import *import,
                              hf_error *err)
 {
     hf_cursor *sorted;
     HF_TRY(hf_sorter_read(&sorted, import->sorter, writer->rows, err));
     const hf_columns *columns = hf_import_reader_columns(import->reader);
-    if (import->target.doubts_row_key && columns->assumed_row_key.ptr)
+    if (import->target.checks_row_key && columns->assumed_row_key.ptr)
         return hf_cursor_fold(out, sorted, refuse_merge, (void *)columns, &writer->duplicates, err);
     if (import->options.combine == HF_COMBINE_NONE && import->target.earliest_keeps_first)
         return hf_cursor_fold(out, sorted, keep_last_unless_earliest,
@@ -61,12 +61,12 @@ static hf_status open_folded(hf_cursor **out, struct writer *writer, const hf_im
     if (import->options.combine == HF_COMBINE_NONE)
         return hf_cursor_duplicates(out, sorted, import->target.duplicates, &writer->duplicates,
                                     err);
-    return hf_cursor_combine(out, sorted, import->options.combine, columns, import->target.present,
+    return hf_cursor_combine(out, sorted, import->options.combine, columns, import->target.existing,
                              &writer->combined, err);
 }
 
 /* Where cells have TTLs of their own, an older version can outlast a newer one. */
-static hf_status open_cells(hf_cursor **out, struct writer *writer, const hf_import *import,
+static hf_status open_cells(hf_cursor **out, struct range_writer *writer, const hf_import *import,
                             hf_error *err)
 {
     const hf_import_target *target = &import->target;
@@ -88,7 +88,7 @@ static hf_status count_cells(uint64_t *count, hf_cursor *cells, hf_error *err)
     return status == HF_END ? HF_OK : status;
 }
 
-static hf_status write_writer(struct writer *writer, const hf_import *import, hf_error *err)
+static hf_status write_range(struct range_writer *writer, const hf_import *import, hf_error *err)
 {
     hf_cursor *cells;
     HF_TRY(open_cells(&cells, writer, import, err));
@@ -101,9 +101,9 @@ static hf_status write_writer(struct writer *writer, const hf_import *import, hf
 /* The failure stays in the writer, so that the first in key order is the one that is told. */
 static hf_status run_writer(void *job, void *scratch, void *import, hf_error *err)
 {
-    struct writer *writer = *(struct writer **)job;
+    struct range_writer *writer = *(struct range_writer **)job;
     (void)scratch;
-    if (write_writer(writer, import, err) < 0)
+    if (write_range(writer, import, err) < 0)
         writer->failure = *err;
     return HF_OK;
 }
@@ -133,7 +133,7 @@ static hf_status nearest_split(size_t *index, uint64_t *below, const hf_import *
 }
 
 /* *count comes in as the most writers that there may be. */
-static hf_status lay_out(struct writer *writers, size_t *count, const hf_import *import,
+static hf_status lay_out(struct range_writer *writers, size_t *count, const hf_import *import,
                          hf_error *err)
 {
     const hf_splits *splits = &import->target.splits;
@@ -154,21 +154,22 @@ static hf_status lay_out(struct writer *writers, size_t *count, const hf_import 
     return HF_OK;
 }
 
-/* A worker that ends early helps the other writers, but this thread cannot: it takes the largest.
- */
-static hf_status run_side_by_side(struct writer *writers, size_t count, hf_import *import,
+/* A worker that ends early helps the others. This thread cannot, so it takes the largest range. */
+static hf_status run_side_by_side(struct range_writer *writers, size_t count, hf_import *import,
                                   hf_error *err)
 {
-    static const hf_pipeline_plan plan = {.job_size = sizeof(struct writer *), .run = run_writer};
-    struct writer *largest = writers;
-    for (struct writer *writer = writers; writer < writers + count; writer++)
+    static const hf_pipeline_plan plan = {.job_size = sizeof(struct range_writer *),
+                                          .run = run_writer};
+    struct range_writer *largest = writers;
+    for (struct range_writer *writer = writers; writer < writers + count; writer++)
         largest = writer->size > largest->size ? writer : largest;
     hf_pipeline *pipeline;
     hf_status status = hf_pipeline_create(&pipeline, import->context, &plan, import, err);
-    for (struct writer *writer = writers; writer < writers + count && status == HF_OK; writer++) {
+    for (struct range_writer *writer = writers; writer < writers + count && status == HF_OK;
+         writer++) {
         void *job;
         if (writer != largest && (status = hf_pipeline_claim(&job, pipeline, err)) == HF_OK) {
-            *(struct writer **)job = writer;
+            *(struct range_writer **)job = writer;
             hf_pipeline_submit(pipeline, 0);
         }
     }
@@ -178,10 +179,10 @@ static hf_status run_side_by_side(struct writer *writers, size_t count, hf_impor
     return status;
 }
 
-static hf_status add_up(hf_import *import, const struct writer *writers, size_t count,
+static hf_status add_up(hf_import *import, const struct range_writer *writers, size_t count,
                         hf_error *err)
 {
-    for (const struct writer *writer = writers; writer < writers + count; writer++) {
+    for (const struct range_writer *writer = writers; writer < writers + count; writer++) {
         if (writer->failure.status != HF_OK) {
             *err = writer->failure;
             return hf_error_status(err);
@@ -190,7 +191,7 @@ static hf_status add_up(hf_import *import, const struct writer *writers, size_t 
         import->duplicates += writer->duplicates;
         import->surplus_versions += writer->surplus_versions;
         import->combined.folded += writer->combined.folded;
-        import->combined.present += writer->combined.present;
+        import->combined.existing += writer->combined.existing;
     }
     return HF_OK;
 }
@@ -201,7 +202,7 @@ hf_status hf_import_write_regions(hf_import *import, hf_error *err)
     size_t families = hf_import_reader_columns(import->reader)->family_count;
     size_t count =
         HF_MIN(threads, hf_sorter_readers(import->sorter, families * threads * WRITER_MEMORY));
-    struct writer *writers = hf_arena_array(&import->arena, count, sizeof *writers);
+    struct range_writer *writers = hf_arena_array(&import->arena, count, sizeof *writers);
     if (!writers)
         return hf_fail_memory(err);
     HF_TRY(lay_out(writers, &count, import, err));

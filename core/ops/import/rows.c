@@ -146,12 +146,12 @@ static hf_status add_cells(hf_buffer *records, hf_row_parser *parser, const hf_r
     return HF_OK;
 }
 
-static void note_short_line(hf_import_counts *tally, const hf_splitter *line,
+static void note_short_line(hf_import_counts *counts, const hf_splitter *line,
                             const hf_columns *columns)
 {
-    if (tally->short_lines++ > 0)
+    if (counts->short_lines++ > 0)
         return;
-    hf_error *remark = &tally->remarks[HF_REMARK_SHORT_LINE];
+    hf_error *remark = &counts->remarks[HF_REMARK_SHORT_LINE];
     hf_error_set(remark, HF_EDATA, NULL, -1, "the line has only %zu of %zu fields", line->count,
                  columns->field_count);
     remark->line = line->number;
@@ -168,23 +168,24 @@ static hf_status parse_line(hf_row_chunk *chunk, hf_row_parser *parser, const hf
     HF_TRY(take_fields(parser, &chunk->layout, columns, fewest, err));
     HF_TRY(add_cells(&chunk->records, parser, rules, err));
     if (parser->count < columns->field_count && rules->options->combine != HF_COMBINE_COUNT)
-        note_short_line(&chunk->tally, line, columns);
+        note_short_line(&chunk->counts, line, columns);
     return HF_OK;
 }
 
-/* A doubt comes before a line's fault, which it may explain. Totals that are skipped do no harm. */
-static hf_status doubt_line(hf_status status, const hf_row_chunk *chunk, const hf_splitter *line,
-                            bool has_quotes, bool is_last, const hf_row_rules *rules, hf_error *err)
+/* An ambiguity may explain a line's fault, so it comes first. Skipped totals do no harm. */
+static hf_status check_ambiguity(hf_status status, const hf_row_chunk *chunk,
+                                 const hf_splitter *line, bool has_quotes, bool is_last,
+                                 const hf_row_rules *rules, hf_error *err)
 {
     size_t skipped = chunk->layout.first_field, row = rules->columns.row_field + skipped;
     size_t count = HF_MIN(line->count, HF_MAX_FIELDS);
     const hf_bytes *fields = line->fields.items;
     if (has_quotes)
-        HF_TRY(hf_doubt_quotes(fields + skipped, count - skipped, &rules->columns,
+        HF_TRY(hf_check_quotes(fields + skipped, count - skipped, &rules->columns,
                                line->dialect.separator, err));
     if (is_last && (status == HF_OK || !rules->options->skip_bad_lines)) {
-        HF_TRY(hf_doubt_last_line(fields[0], err));
-        HF_TRY(hf_doubt_last_line(fields[row < count ? row : 0], err));
+        HF_TRY(hf_check_last_line(fields[0], err));
+        HF_TRY(hf_check_last_line(fields[row < count ? row : 0], err));
     }
     return status;
 }
@@ -193,7 +194,7 @@ static hf_status doubt_line(hf_status status, const hf_row_chunk *chunk, const h
 static hf_status reject(hf_row_chunk *chunk, const hf_splitter *line, const hf_row_rules *rules,
                         hf_error *err)
 {
-    hf_import_counts *tally = &chunk->tally;
+    hf_import_counts *counts = &chunk->counts;
     err->line = line->number;
     if (err->status == HF_EUSAGE)
         return err->status = HF_EDATA;
@@ -201,12 +202,12 @@ static hf_status reject(hf_row_chunk *chunk, const hf_splitter *line, const hf_r
         hf_error_advise(err, "correct the line, or leave such lines out with --skip-bad-lines");
     if (err->status != HF_EDATA || !rules->options->skip_bad_lines)
         return hf_error_status(err);
-    if (tally->bad_lines == 0)
-        tally->remarks[HF_REMARK_BAD_LINE] = *err;
+    if (counts->bad_lines == 0)
+        counts->remarks[HF_REMARK_BAD_LINE] = *err;
     /* A stray quote takes the lines after it along, and each of them is lost. */
     uint64_t spanned = (uint64_t)(line->lines_read - line->number);
-    tally->lines += spanned;
-    tally->bad_lines += spanned + 1;
+    counts->lines += spanned;
+    counts->bad_lines += spanned + 1;
     if (rules->options->rejects || rules->options->log_rejects) {
         hf_buffer_append(&chunk->rejects, line->line);
         hf_buffer_append_byte(&chunk->rejects, '\n');
@@ -233,11 +234,11 @@ hf_status hf_rows_parse(hf_row_chunk *chunk, hf_row_parser *parser, const hf_row
                         hf_error *err)
 {
     const hf_import_options *options = rules->options;
-    hf_import_counts *tally = &chunk->tally;
+    hf_import_counts *counts = &chunk->counts;
     hf_bytes text = hf_buffer_bytes(&chunk->text);
-    tally->lines = tally->bad_lines = tally->short_lines = 0;
+    counts->lines = counts->bad_lines = counts->short_lines = 0;
     for (size_t kind = 0; kind < HF_REMARK_KINDS; kind++)
-        tally->remarks[kind].status = HF_OK;
+        counts->remarks[kind].status = HF_OK;
     chunk->records.len = chunk->rejects.len = 0;
     if (chunk->parsed == 0 && !options->charset && !options->as_is)
         HF_TRY(hf_refuse_other_charset(text, err));
@@ -255,12 +256,12 @@ hf_status hf_rows_parse(hf_row_chunk *chunk, hf_row_parser *parser, const hf_row
         if (status == HF_OK &&
             (hf_splitter_line_is_blank(line) || repeats_header(line->line, chunk->layout.header)))
             continue;
-        tally->lines++;
+        counts->lines++;
         if (status == HF_OK) {
             status = parse_line(chunk, parser, rules, fewest, err);
             if (HF_UNLIKELY(has_quotes || end) && !hf_is_fatal(status))
-                status = doubt_line(status, chunk, line, has_quotes, end && line->rest.ptr >= end,
-                                    rules, err);
+                status = check_ambiguity(status, chunk, line, has_quotes,
+                                         end && line->rest.ptr >= end, rules, err);
         }
         if (status < 0) {
             chunk->records.len = mark;
@@ -284,8 +285,8 @@ hf_status hf_rows_try(uint64_t *good, uint64_t *bad, hf_bytes text, const hf_row
     hf_status status = hf_buffer_check(&chunk.text, err);
     for (*good = *bad = 0; status == HF_OK && chunk.parsed < text.len;) {
         status = hf_rows_parse(&chunk, &parser, &lenient, err);
-        *good += chunk.tally.lines - chunk.tally.bad_lines;
-        *bad += chunk.tally.bad_lines;
+        *good += chunk.counts.lines - chunk.counts.bad_lines;
+        *bad += chunk.counts.bad_lines;
     }
     hf_row_parser_release(&parser);
     hf_row_chunk_release(&chunk);

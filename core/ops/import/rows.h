@@ -41,13 +41,13 @@ typedef struct {
     int64_t lines_read;
 
     hf_buffer records, rejects;
-    hf_import_counts tally;
+    hf_import_counts counts;
 } hf_row_chunk;
 
 /*
- * Parses on from chunk->parsed, and replaces the records, rejects and tally. A long row key in many
- * columns can make far more than it reads, so it stops after a few MiB of records: call again until
- * all the text is parsed.
+ * Parses on from chunk->parsed, and replaces the records, rejects and counts. A long row key in
+ * many columns can make far more than it reads, so it stops after a few MiB of records: call again
+ * until all the text is parsed.
  */
 hf_status hf_rows_parse(hf_row_chunk *chunk, hf_row_parser *parser, const hf_row_rules *rules,
                         hf_error *err);

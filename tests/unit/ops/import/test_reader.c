@@ -20,13 +20,13 @@ static hf_import_options options_for(const char *const *inputs, size_t count)
                                .combine = HF_COMBINE_NONE};
 }
 
-static hf_status read_all(hf_buffer *records, hf_import_counts *tally,
+static hf_status read_all(hf_buffer *records, hf_import_counts *counts,
                           const hf_import_options *options)
 {
     hf_import_reader *reader;
-    *tally = (hf_import_counts){0};
+    *counts = (hf_import_counts){0};
     assert_ok(hf_import_reader_open(&reader, test_context(), options, &test_error));
-    hf_status status = hf_import_reader_run(tally, reader, keep_records, records, &test_error);
+    hf_status status = hf_import_reader_run(counts, reader, keep_records, records, &test_error);
     hf_import_reader_free(reader);
     return status;
 }
@@ -50,28 +50,28 @@ static void a_bad_line_has_its_number_in_its_own_file(void **state)
     const char *inputs[] = {write_lines("good", LINES, 0), write_lines("bad", LINES, 51234)};
     hf_import_options options = options_for(inputs, 2);
     hf_buffer records = {0};
-    hf_import_counts tally;
+    hf_import_counts counts;
     options.skip_lines = 3;
-    assert_fails(read_all(&records, &tally, &options), HF_EDATA, "3 fields");
+    assert_fails(read_all(&records, &counts, &options), HF_EDATA, "3 fields");
     assert_string_equal(test_error.path, inputs[1]);
     assert_int_equal(test_error.line, 51234);
 
     options.skip_bad_lines = true;
-    assert_ok(read_all(&records, &tally, &options));
-    assert_int_equal(tally.lines, 2 * (LINES - 3));
-    assert_int_equal(tally.bad_lines, 1);
-    assert_int_equal(tally.remarks[HF_REMARK_BAD_LINE].line, 51234);
+    assert_ok(read_all(&records, &counts, &options));
+    assert_int_equal(counts.lines, 2 * (LINES - 3));
+    assert_int_equal(counts.bad_lines, 1);
+    assert_int_equal(counts.remarks[HF_REMARK_BAD_LINE].line, 51234);
     hf_buffer_release(&records);
 }
 
 static void check_parts(hf_import_options options, uint64_t parts)
 {
     hf_buffer whole = {0}, joined = {0};
-    hf_import_counts tally;
-    assert_ok(read_all(&whole, &tally, &options));
-    assert_true(tally.lines > 0);
+    hf_import_counts counts;
+    assert_ok(read_all(&whole, &counts, &options));
+    assert_true(counts.lines > 0);
     for (options.parts = parts; options.part < parts; options.part++)
-        assert_ok(read_all(&joined, &tally, &options));
+        assert_ok(read_all(&joined, &counts, &options));
     assert_bytes_equal(hf_buffer_bytes(&joined), hf_buffer_bytes(&whole));
     hf_buffer_release(&whole);
     hf_buffer_release(&joined);
@@ -129,10 +129,10 @@ static void parts_stop_only_where_the_whole_does(void **state)
         hf_import_options options = options_for(&path, 1);
         for (options.parts = 1; options.parts < 300; options.parts += 73) {
             hf_buffer records = {0};
-            hf_import_counts tally;
+            hf_import_counts counts;
             hf_status status = HF_OK;
             for (options.part = 0; status == HF_OK && options.part < options.parts; options.part++)
-                status = read_all(&records, &tally, &options);
+                status = read_all(&records, &counts, &options);
             if (cases[i][2])
                 assert_fails(status, HF_EDATA, cases[i][2]);
             else
@@ -155,13 +155,13 @@ static void a_long_key_in_many_columns_loses_no_line(void **state)
     const char *path = test_write_file("wide", hf_buffer_bytes(&text));
     hf_import_options options = options_for(&path, 1);
     options.columns = hf_buffer_text(&list);
-    hf_import_counts tally;
-    assert_ok(read_all(&records, &tally, &options));
+    hf_import_counts counts;
+    assert_ok(read_all(&records, &counts, &options));
     size_t count = 0;
     for (size_t at = 0; at < records.len; at += hf_record_size(records.ptr + at))
         count++;
     assert_int_equal(count, 5000);
-    assert_int_equal(tally.lines, 100);
+    assert_int_equal(counts.lines, 100);
     hf_buffer_release(&text);
     hf_buffer_release(&list);
     hf_buffer_release(&records);
