@@ -1,5 +1,5 @@
 /*
- * The command table. cli/commands/NAME.c defines `const struct command NAME_command`, which feeds
+ * The command table. cli/commands/NAME/ defines `const struct command NAME_command`, which feeds
  * argv, the shell, --help, completion and the test that the manual is complete.
  */
 #ifndef CLI_COMMAND_COMMAND_H
@@ -21,7 +21,7 @@ enum exit_code {
 enum value_kind {
     VALUE_TEXT,
     VALUE_PATH,
-    VALUE_PLACE, /* a path, or a name within what the shell has open */
+    VALUE_SHELL_PATH, /* a path, or a name within what the shell has open */
     VALUE_ROW,
     VALUE_COLUMN,
     VALUE_FINDING,
@@ -79,7 +79,7 @@ struct command {
 
 /* What the shell has open. */
 struct workspace {
-    const char *path;     /* NULL when cells are crafted from nothing */
+    const char *path;     /* NULL when there are only edits */
     const hf_cell *edits; /* pending, in key order; of equal keys, the latest comes first */
     size_t edit_count;
 };
@@ -113,7 +113,7 @@ struct invocation {
     hf_context *context; /* made from the general options, and cancelled by SIGINT and SIGTERM */
     hf_arena arena;      /* for whatever should last as long as the run */
     int exit_code;
-    struct table_context *table; /* see dataset_options.h; NULL until first read */
+    struct table_context *table; /* see options/dataset.h; NULL until first read */
 
     /* See output.h. */
     FILE *out;

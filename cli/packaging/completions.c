@@ -31,7 +31,7 @@ static struct value argument_of(const struct command *command)
 
 static bool is_path(struct value value)
 {
-    return value.kind == VALUE_PATH || value.kind == VALUE_PLACE;
+    return value.kind == VALUE_PATH || value.kind == VALUE_SHELL_PATH;
 }
 
 static bool has_words(struct value value)

@@ -26,11 +26,11 @@ static void offer_commands(struct candidates *found)
 
 static void offer_kind(struct candidates *found, enum value_kind kind, const char *row)
 {
-    if (kind == VALUE_PLACE && completed_shell->path) {
+    if (kind == VALUE_SHELL_PATH && completed_shell->path) {
         offer_tables(found);
         offer_paths(found, completed_shell->path);
     }
-    if (kind == VALUE_PATH || (kind == VALUE_PLACE && found->words.count == 0))
+    if (kind == VALUE_PATH || (kind == VALUE_SHELL_PATH && found->words.count == 0))
         offer_paths(found, NULL);
     if (kind == VALUE_ROW)
         offer_rows(found);
@@ -42,7 +42,7 @@ static void offer_kind(struct candidates *found, enum value_kind kind, const cha
         offer(found, hf_finding_kinds[i].id);
     for (size_t i = 0; kind == VALUE_SETTING && setting_at(i); i++)
         offer(found, setting_at(i)->name);
-    rl_filename_completion_desired = kind == VALUE_PATH || kind == VALUE_PLACE;
+    rl_filename_completion_desired = kind == VALUE_PATH || kind == VALUE_SHELL_PATH;
 }
 
 static void offer_values(struct candidates *found, const struct option_spec *spec, const char *row)

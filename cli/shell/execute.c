@@ -129,8 +129,8 @@ static hf_status settle_table(size_t *visit, struct invocation *call, struct sta
 static hf_status apply_created(struct invocation *call, bool reads_open_path, hf_error *err)
 {
     const struct command *command = call->command;
-    bool edits =
-        command->shell_only && !command->takes_open_path && command->arg_kinds[0] != VALUE_PLACE;
+    bool edits = command->shell_only && !command->takes_open_path &&
+                 command->arg_kinds[0] != VALUE_SHELL_PATH;
     if (!call->shell->table.created || !(reads_open_path || edits) ||
         !find_option(command, "schema"))
         return HF_OK;
@@ -150,7 +150,7 @@ static hf_status settle_paths(struct invocation *call, struct statement *stateme
     HF_TRY(wants_open_path(&supplied, call, statement, err));
     for (size_t i = 0; i < call->arg_count; i++)
         if (argument_kind(command, i + supplied) == VALUE_PATH ||
-            command->arg_kinds[0] == VALUE_PLACE)
+            command->arg_kinds[0] == VALUE_SHELL_PATH)
             expand_home(&call->args[i], call, statement);
     expand_home(&statement->target, call, statement);
 

@@ -1,7 +1,7 @@
 #include "cli/output/output.h"
 #include "cli/shell/state/state.h"
 
-/* A line of HBase's shell has made a new table the present one, and passes on its Ruby text. */
+/* A line of HBase's shell has made a new table the current one, and passes on its Ruby text. */
 static hf_status run_create(struct invocation *call, hf_error *err)
 {
     struct table_identity *table = &call->shell->table;

@@ -13,7 +13,7 @@ static const struct option_spec delete_options[] = {
 
 /* A marker for each family. Until they are stamped, each has the time of its family's top put. */
 struct deletion {
-    struct craft craft;
+    struct edit_target target;
     HF_ARRAY(hf_cell) markers;
     bool one_version, by_clock;
 };
@@ -27,18 +27,18 @@ static hf_status marker_of(hf_key **key, struct deletion *deletion, hf_bytes fam
         if (hf_bytes_equal((*key)->family, family))
             return HF_OK;
     }
-    const struct craft *craft = &deletion->craft;
-    hf_cell marker = {.key = {craft->query.selection.row,
-                              hf_arena_copy(&craft->call->arena, family), craft->column.qualifier,
+    const struct edit_target *target = &deletion->target;
+    hf_cell marker = {.key = {target->query.selection.row,
+                              hf_arena_copy(&target->call->arena, family), target->column.qualifier,
                               .timestamp = NO_PUT}};
-    if (craft->has_column && !craft->column.whole_family)
+    if (target->has_column && !target->column.whole_family)
         marker.key.type = deletion->one_version ? HF_TYPE_DELETE : HF_TYPE_DELETE_COLUMN;
     else
         marker.key.type =
             deletion->one_version ? HF_TYPE_DELETE_FAMILY_VERSION : HF_TYPE_DELETE_FAMILY;
     HF_TRY(HF_ARRAY_PUSH(&deletion->markers, marker, err));
     *key = &deletion->markers.items[deletion->markers.count - 1].key;
-    return hf_arena_check(&craft->call->arena, err);
+    return hf_arena_check(&target->call->arena, err);
 }
 
 static hf_status note_put(const hf_judged_cell *judged, void *state, hf_error *err)
@@ -47,7 +47,7 @@ static hf_status note_put(const hf_judged_cell *judged, void *state, hf_error *e
     const hf_key *put = &judged->cell->key;
     if (put->type != HF_TYPE_PUT ||
         (deletion->one_version && judged->verdict.kind != HF_VERDICT_SHOWN &&
-         !craft_has_time(&deletion->craft)))
+         !edit_target_has_time(&deletion->target)))
         return HF_OK;
     hf_key *marker;
     HF_TRY(marker_of(&marker, state, put->family, err));
@@ -57,19 +57,19 @@ static hf_status note_put(const hf_judged_cell *judged, void *state, hf_error *e
 
 static hf_status find_families(struct deletion *deletion, hf_error *err)
 {
-    const struct craft *craft = &deletion->craft;
-    const hf_schema *schema = craft->dataset->schema;
+    const struct edit_target *target = &deletion->target;
+    const hf_schema *schema = target->dataset->schema;
     hf_key *marker;
-    if (craft->has_column)
-        HF_TRY(marker_of(&marker, deletion, craft->column.family, err));
-    for (size_t i = 0; !craft->has_column && schema && i < schema->family_count; i++)
+    if (target->has_column)
+        HF_TRY(marker_of(&marker, deletion, target->column.family, err));
+    for (size_t i = 0; !target->has_column && schema && i < schema->family_count; i++)
         HF_TRY(marker_of(&marker, deletion, schema->families[i].name, err));
-    return hf_dataset_explain(craft->dataset, &craft->query, note_put, deletion, err);
+    return hf_dataset_explain(target->dataset, &target->query, note_put, deletion, err);
 }
 
 static void warn_of_marker(const struct deletion *deletion, const hf_key *marker, int64_t top_put)
 {
-    struct invocation *call = deletion->craft.call;
+    struct invocation *call = deletion->target.call;
     hf_time_unit unit = (hf_time_unit)option_choice(call, "time-unit", HF_TIME_MS);
     if (deletion->one_version)
         return;
@@ -99,15 +99,15 @@ static int64_t marker_time(const struct deletion *deletion, const hf_key *marker
 
 static hf_status delete_target(struct deletion *deletion, hf_error *err)
 {
-    struct craft *craft = &deletion->craft;
-    struct edit_log *log = &craft->call->shell->edits;
-    HF_TRY(craft_begin(craft, err));
-    bool has_time = craft_has_time(craft);
+    struct edit_target *target = &deletion->target;
+    struct edit_log *log = &target->call->shell->edits;
+    HF_TRY(edit_target_begin(target, err));
+    bool has_time = edit_target_has_time(target);
     int64_t time = 0;
     if (has_time)
-        HF_TRY(craft_timestamp(&time, craft, err));
+        HF_TRY(edit_target_timestamp(&time, target, err));
     else
-        time = craft_clock(craft);
+        time = edit_target_clock(target);
     HF_TRY(find_families(deletion, err));
 
     size_t count = 0;
@@ -121,20 +121,20 @@ static hf_status delete_target(struct deletion *deletion, hf_error *err)
         deletion->markers.items[count++] = marker;
     }
     if (count == 0)
-        warn(craft->call, "there is nothing to delete, so no marker was made");
+        warn(target->call, "there is nothing to delete, so no marker was made");
     HF_TRY(edit_log_add(log, deletion->markers.items, count, err));
-    if (craft->has_column || deletion->one_version || craft->dataset->schema)
+    if (target->has_column || deletion->one_version || target->dataset->schema)
         return HF_OK;
-    return edit_log_note_row_deletion(log, craft->query.selection.row, time, err);
+    return edit_log_note_row_deletion(log, target->query.selection.row, time, err);
 }
 
 static hf_status run_delete(struct invocation *call, hf_error *err)
 {
-    struct deletion deletion = {.craft = {.call = call, .logs = HF_LOGS_IF_ANY},
+    struct deletion deletion = {.target = {.call = call, .logs = HF_LOGS_IF_ANY},
                                 .one_version = option_given(call, "one-version"),
                                 .by_clock = option_given(call, "by-clock")};
     hf_status status = delete_target(&deletion, err);
-    hf_dataset_free(deletion.craft.dataset);
+    hf_dataset_free(deletion.target.dataset);
     free(deletion.markers.items);
     return status;
 }

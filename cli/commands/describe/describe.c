@@ -4,16 +4,16 @@
 
 static hf_status print_schema(struct invocation *call, const hf_dataset *dataset, hf_error *err)
 {
-    const struct table_identity *present = &call->shell->table;
+    const struct table_identity *current = &call->shell->table;
     const hf_schema *schema = dataset->schema;
     if (!schema)
         return hf_fail_fix(err, HF_EUSAGE,
                            "`info` shows the settings of files, and `set schema` gives one",
                            "no schema is known here");
-    const char *name = call->workspace && present->name ? present->name : schema->table;
+    const char *name = call->workspace && current->name ? current->name : schema->table;
     hf_buffer text = {0};
     /* Only a cluster knows whether a stored table is enabled. */
-    if (schema == present->created)
+    if (schema == current->created)
         hf_buffer_printf(&text, "Table %s is ENABLED\n", schema->table);
     hf_schema_describe(&text, schema, name ? name : "");
     hf_status status = hf_buffer_check(&text, err);

@@ -167,7 +167,7 @@ const struct command ls_command = {
                 "ls samples/table\n",
     .manual = "hfsh-shell(1)",
     .max_args = 1,
-    .arg_kinds = {VALUE_PLACE},
+    .arg_kinds = {VALUE_SHELL_PATH},
     .shell_only = true,
     .run = run_ls,
 };

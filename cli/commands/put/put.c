@@ -1,6 +1,6 @@
+#include "cli/commands/put/warnings.h"
 #include "cli/options/options.h"
 #include "cli/options/select.h"
-#include "cli/shell/state/edit_target.h"
 #include "cli/shell/state/state.h"
 #include "core/cell/tags.h"
 #include "core/text/value.h"
@@ -49,36 +49,36 @@ static hf_status read_tags(hf_buffer *tags, const struct invocation *call, hf_er
     return hf_buffer_check(tags, err);
 }
 
-static hf_status put(struct craft *craft, hf_buffer *value, hf_buffer *tags, hf_error *err)
+static hf_status put(struct edit_target *target, hf_buffer *value, hf_buffer *tags, hf_error *err)
 {
-    struct invocation *call = craft->call;
-    HF_TRY(craft_begin(craft, err));
-    if (craft->column.whole_family)
+    struct invocation *call = target->call;
+    HF_TRY(edit_target_begin(target, err));
+    if (target->column.whole_family)
         return hf_fail_fix(err, HF_EUSAGE, "write FAMILY:QUALIFIER, or FAMILY: for an empty one",
                            "the column has no qualifier");
-    hf_cell cell = {.key = {craft->query.selection.row, craft->column.family,
-                            craft->column.qualifier, .type = HF_TYPE_PUT}};
+    hf_cell cell = {.key = {target->query.selection.row, target->column.family,
+                            target->column.qualifier, .type = HF_TYPE_PUT}};
     HF_TRY(read_value(value, call, &cell.key, err));
     HF_TRY(read_tags(tags, call, err));
-    HF_TRY(craft_timestamp(&cell.key.timestamp, craft, err));
+    HF_TRY(edit_target_timestamp(&cell.key.timestamp, target, err));
     cell.value = hf_buffer_bytes(value);
     cell.tags = hf_buffer_bytes(tags);
 
     hf_cell made[2] = {[1] = cell};
     size_t owed = edit_log_owes_marker(&made[0], &call->shell->edits, &cell.key);
     if (owed)
-        HF_TRY(hf_dataset_add_cells(craft->dataset,
+        HF_TRY(hf_dataset_add_cells(target->dataset,
                                     &(hf_extra_cells){"pending edits", made, .count = 1}, err));
-    HF_TRY(warn_about_put(craft, &cell, err));
+    HF_TRY(warn_about_put(target, &cell, err));
     return edit_log_add(&call->shell->edits, made + 1 - owed, 1 + owed, err);
 }
 
 static hf_status run_put(struct invocation *call, hf_error *err)
 {
-    struct craft craft = {.call = call};
+    struct edit_target target = {.call = call};
     hf_buffer value = {0}, tags = {0};
-    hf_status status = put(&craft, &value, &tags, err);
-    hf_dataset_free(craft.dataset);
+    hf_status status = put(&target, &value, &tags, err);
+    hf_dataset_free(target.dataset);
     hf_buffer_release(&value);
     hf_buffer_release(&tags);
     return status;

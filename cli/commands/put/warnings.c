@@ -1,6 +1,6 @@
 /* The ways in which a put can be stored, and yet not do what was meant. */
+#include "cli/commands/put/warnings.h"
 #include "cli/output/output.h"
-#include "cli/shell/state/edit_target.h"
 #include "core/cell/tags.h"
 #include "core/time/timestamp.h"
 
@@ -71,15 +71,15 @@ static bool warn_if_ttl_overflows(struct invocation *call, const hf_cell *put)
     return expiry.wraps;
 }
 
-hf_status warn_about_put(struct craft *craft, const hf_cell *put, hf_error *err)
+hf_status warn_about_put(struct edit_target *target, const hf_cell *put, hf_error *err)
 {
-    struct invocation *call = craft->call;
+    struct invocation *call = target->call;
     bool overflows = warn_if_ttl_overflows(call, put);
     struct neighbours found = {.put = &put->key};
     HF_TRY(
-        hf_dataset_add_cells(craft->dataset, &(hf_extra_cells){"the put", put, .count = 1}, err));
+        hf_dataset_add_cells(target->dataset, &(hf_extra_cells){"the put", put, .count = 1}, err));
     hf_status status =
-        hf_dataset_explain(craft->dataset, &craft->query, look_at_neighbour, &found, err);
+        hf_dataset_explain(target->dataset, &target->query, look_at_neighbour, &found, err);
     if (hf_is_fatal(status))
         return status;
     if (status < 0) {

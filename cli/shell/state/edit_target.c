@@ -15,89 +15,90 @@ const struct option_spec stamp_options[] = {
     {0},
 };
 
-static hf_status read_target(struct craft *craft, hf_error *err)
+static hf_status read_target(struct edit_target *target, hf_error *err)
 {
-    struct invocation *call = craft->call;
-    hf_selection *selection = &craft->query.selection;
+    struct invocation *call = target->call;
+    hf_selection *selection = &target->query.selection;
     hf_bytes row;
     HF_TRY(typed_bytes(&row, call, "the row", call->args[0], err));
     if (row.len == 0 || row.len > HF_MAX_ROW_LENGTH)
         return hf_fail(err, HF_EUSAGE, "a row key has 1 to %d bytes, and this one has %zu",
                        HF_MAX_ROW_LENGTH, row.len);
     HF_TRY(hf_selection_set_row(selection, row, &call->arena, err));
-    craft->has_column = call->arg_count > 1;
-    if (!craft->has_column)
+    target->has_column = call->arg_count > 1;
+    if (!target->has_column)
         return HF_OK;
-    HF_TRY(hf_column_parse_typed(&craft->column, hf_bytes_of(call->args[1]), &call->arena, err));
-    hf_bytes family = craft->column.family;
+    HF_TRY(hf_column_parse_typed(&target->column, hf_bytes_of(call->args[1]), &call->arena, err));
+    hf_bytes family = target->column.family;
     if (!hf_is_family_name(family) || family.len > HF_MAX_FAMILY_LENGTH)
         return hf_fail_fix(err, HF_EUSAGE, "write a column as FAMILY:QUALIFIER",
                            "HBase allows no family named '%s'", hf_show(family).text);
-    selection->columns = &craft->column;
+    selection->columns = &target->column;
     selection->column_count = 1;
     return HF_OK;
 }
 
-hf_status craft_begin(struct craft *craft, hf_error *err)
+hf_status edit_target_begin(struct edit_target *target, hf_error *err)
 {
-    craft->query = (hf_query){.mode = HF_READ_VISIBLE, .now = hf_time_now(HF_TIME_MS)};
-    HF_TRY(options_exclude(craft->call, "ts", "earliest", err));
-    HF_TRY(read_target(craft, err));
-    HF_TRY(open_rows(&craft->dataset, craft->call, craft->query.selection.rows, craft->logs, err));
-    const hf_dataset *dataset = craft->dataset;
+    target->query = (hf_query){.mode = HF_READ_VISIBLE, .now = hf_time_now(HF_TIME_MS)};
+    HF_TRY(options_exclude(target->call, "ts", "earliest", err));
+    HF_TRY(read_target(target, err));
+    HF_TRY(
+        open_rows(&target->dataset, target->call, target->query.selection.rows, target->logs, err));
+    const hf_dataset *dataset = target->dataset;
     if (dataset->layout == HF_LAYOUT_ROOT)
         return hf_fail_fix(err, HF_EUSAGE, "`ls` lists its tables, and `open NAME` picks one",
                            "a root directory is open");
     if (dataset->order != HF_ORDER_CELL)
         return hf_fail(err, HF_EUSAGE, "what is open is not in the order of a user's table");
-    if (craft->has_column && dataset->schema &&
-        !hf_schema_family(dataset->schema, craft->column.family))
+    if (target->has_column && dataset->schema &&
+        !hf_schema_family(dataset->schema, target->column.family))
         return hf_fail_fix(err, HF_EUSAGE, "`info` lists the families; letter case counts",
-                           "the table has no family '%s'", hf_show(craft->column.family).text);
+                           "the table has no family '%s'", hf_show(target->column.family).text);
     return HF_OK;
 }
 
-int64_t craft_clock(const struct craft *craft)
+int64_t edit_target_clock(const struct edit_target *target)
 {
-    hf_time_unit unit = (hf_time_unit)option_choice(craft->call, "time-unit", HF_TIME_MS);
+    hf_time_unit unit = (hf_time_unit)option_choice(target->call, "time-unit", HF_TIME_MS);
     int64_t now = hf_time_now(unit);
-    int64_t *last = &craft->call->shell->last_clock_reading[unit];
+    int64_t *last = &target->call->shell->last_clock_reading[unit];
     /* Otherwise a script's put would vanish under the delete of the same millisecond. */
     *last = unit == HF_TIME_S || unit == HF_TIME_COMPACT ? now : HF_MAX(now, *last + 1);
     return *last;
 }
 
-bool craft_has_time(const struct craft *craft)
+bool edit_target_has_time(const struct edit_target *target)
 {
-    return option_given(craft->call, "ts") || option_given(craft->call, "earliest");
+    return option_given(target->call, "ts") || option_given(target->call, "earliest");
 }
 
-static hf_status is_set_earliest(bool *is_set, const struct craft *craft, hf_error *err)
+static hf_status is_set_earliest(bool *is_set, const struct edit_target *target, hf_error *err)
 {
-    const struct settings *settings = &craft->call->shell->settings;
-    hf_key key = {.family = craft->column.family, .qualifier = craft->column.qualifier};
+    const struct settings *settings = &target->call->shell->settings;
+    hf_key key = {.family = target->column.family, .qualifier = target->column.qualifier};
     size_t position = 0;
     *is_set = false;
     for (const char *text; (text = settings_next(settings, "earliest", &position));) {
         hf_column column;
-        HF_TRY(hf_column_parse_typed(&column, hf_bytes_of(text), &craft->call->arena, err));
+        HF_TRY(hf_column_parse_typed(&column, hf_bytes_of(text), &target->call->arena, err));
         *is_set |=
-            hf_column_holds(&column, &key) && (column.whole_family || !craft->column.whole_family);
+            hf_column_holds(&column, &key) && (column.whole_family || !target->column.whole_family);
     }
     return HF_OK;
 }
 
-hf_status craft_timestamp(int64_t *timestamp, const struct craft *craft, hf_error *err)
+hf_status edit_target_timestamp(int64_t *timestamp, const struct edit_target *target, hf_error *err)
 {
-    struct invocation *call = craft->call;
+    struct invocation *call = target->call;
     bool asks_inversion = option_given(call, "earliest"), is_set;
     const char *option = asks_inversion ? "earliest" : "ts";
     *timestamp = INT64_MAX;
     HF_TRY(option_time(timestamp, call, option, err));
-    HF_TRY(is_set_earliest(&is_set, craft, err));
+    HF_TRY(is_set_earliest(&is_set, target, err));
     if (*timestamp == INT64_MAX) {
-        *timestamp = craft_clock(craft);
-        if (craft_has_time(craft))
+        *timestamp = edit_target_clock(target);
+        if (edit_target_has_time(target))
             note(call, "Long.MAX means now, as in HBase: the time is %s",
                  hf_show_timestamp(*timestamp).text);
     }

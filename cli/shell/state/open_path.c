@@ -108,7 +108,7 @@ static void describe(struct invocation *call, const hf_dataset *dataset)
              hf_show_amount(dataset->files.count, "file").text, hf_show_size(size).text);
 }
 
-static hf_status remember_place(struct shell *shell, const char *path, bool is_root, hf_error *err)
+static hf_status remember_path(struct shell *shell, const char *path, bool is_root, hf_error *err)
 {
     char *new_path = strdup(path);
     const char *root = is_root ? path : shell->root;
@@ -144,7 +144,7 @@ hf_status shell_open_path(struct invocation *call, const char *path, hf_error *e
     if (status == HF_OK)
         status = table_open(shell, dataset, err);
     if (status == HF_OK)
-        status = remember_place(shell, dataset->path, dataset->layout == HF_LAYOUT_ROOT, err);
+        status = remember_path(shell, dataset->path, dataset->layout == HF_LAYOUT_ROOT, err);
     hf_dataset_free(dataset);
     if (status == HF_OK && shell->edits.made.count)
         note(call, "keeping %s", hf_show_amount(shell->edits.made.count, "pending edit").text);

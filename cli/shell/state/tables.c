@@ -111,7 +111,7 @@ bool table_is_known(struct invocation *call, const char *name)
 
 /* ---- Lines that name a table ---- */
 
-static hf_status name_present_table(struct shell *shell, const char *name, hf_error *err)
+static hf_status name_current_table(struct shell *shell, const char *name, hf_error *err)
 {
     if (!shell->table.name && !(shell->table.name = strdup(name)))
         return hf_fail_memory(err);
@@ -171,7 +171,7 @@ hf_status table_enter(size_t *visit, struct invocation *call, const char *name, 
     bool is_new = index == shell->aside.count;
     if (is_wanted(&shell->table, shell->path, wanted) ||
         (is_new && use != TABLE_CREATE && stands_for_open(shell, wanted.name)))
-        return use == TABLE_READ ? HF_OK : name_present_table(shell, wanted.name, err);
+        return use == TABLE_READ ? HF_OK : name_current_table(shell, wanted.name, err);
     HF_TRY(check_may_leave(shell, wanted.name, use, err));
     if (is_new) {
         HF_TRY(check_new(shell, wanted, use, err));
@@ -237,7 +237,7 @@ hf_status table_open(struct shell *shell, const hf_dataset *dataset, hf_error *e
     if (!name)
         return HF_OK;
     shell->table.created = NULL; /* the table has a schema of its own */
-    return name_present_table(shell, name, err);
+    return name_current_table(shell, name, err);
 }
 
 /* ---- All tables ---- */

@@ -1,6 +1,6 @@
 /*
  * The tables that lines of HBase's shell name. Each has edits of its own. One is the shell's
- * present table, with its path and edits in `struct shell`; the others are set aside.
+ * current table, with its path and edits in `struct shell`; the others are set aside.
  */
 #ifndef CLI_SHELL_STATE_TABLES_H
 #define CLI_SHELL_STATE_TABLES_H
@@ -31,7 +31,7 @@ struct shell;
 
 bool table_is_known(struct invocation *call, const char *name);
 /*
- * Makes the table the present one. Whatever happens, end with table_leave and the same *visit,
+ * Makes the table the current one. Whatever happens, end with table_leave and the same *visit,
  * which starts at 0. The shell stays with the table only if it has edited or created it.
  */
 hf_status table_enter(size_t *visit, struct invocation *call, const char *name, enum table_use use,
