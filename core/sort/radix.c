@@ -20,7 +20,7 @@ enum field {
 };
 
 /* The entries at hand agree in every field before this one, and in `offset` bytes of it. */
-struct place {
+struct position {
     enum field field;
     size_t offset;
     unsigned depth;
@@ -171,25 +171,25 @@ __attribute__((noinline)) static void sort_by_word(hf_sort_entry *entries, hf_so
     insert_by_word(entries, spare, count);
 }
 
-static HF_ALWAYS_INLINE hf_bytes field_of(const uint8_t *record, struct place place,
+static HF_ALWAYS_INLINE hf_bytes field_of(const uint8_t *record, struct position position,
                                           const hf_record_order *by)
 {
-    if (place.field == ROW)
-        return hf_bytes_after(hf_record_row(record), place.offset);
+    if (position.field == ROW)
+        return hf_bytes_after(hf_record_row(record), position.offset);
     hf_key key = hf_record_key(record, &by->known);
-    return hf_bytes_after(place.field == FAMILY ? key.family : key.qualifier, place.offset);
+    return hf_bytes_after(position.field == FAMILY ? key.family : key.qualifier, position.offset);
 }
 
-/* Moves the place past the bytes that all entries share, however many, and loads the words. */
-static void load_name_words(hf_sort_entry *entries, size_t count, struct place *place,
+/* Moves the position past the bytes that all entries share, however many, and loads the words. */
+static void load_name_words(hf_sort_entry *entries, size_t count, struct position *position,
                             const hf_record_order *by)
 {
-    hf_bytes shared = field_of(entries[0].record, *place, by);
+    hf_bytes shared = field_of(entries[0].record, *position, by);
     for (size_t i = 1; i < count && shared.len > 0; i++)
-        shared.len = hf_bytes_common(shared, field_of(entries[i].record, *place, by));
-    place->offset += shared.len;
+        shared.len = hf_bytes_common(shared, field_of(entries[i].record, *position, by));
+    position->offset += shared.len;
     for (size_t i = 0; i < count; i++)
-        entries[i].word = hf_sort_word(field_of(entries[i].record, *place, by));
+        entries[i].word = hf_sort_word(field_of(entries[i].record, *position, by));
 }
 
 /* Timestamps and types descend. */
@@ -220,22 +220,22 @@ static enum field load_column_words(hf_sort_entry *entries, size_t count)
 }
 
 static void sort_from(hf_sort_entry *entries, hf_sort_entry *spare, size_t count,
-                      struct place place, const hf_record_order *by)
+                      struct position position, const hf_record_order *by)
 {
-    if (count <= INSERTION_MAX || place.depth > MAX_DEPTH) {
+    if (count <= INSERTION_MAX || position.depth > MAX_DEPTH) {
         merge_by_key(entries, spare, count, by);
         return;
     }
     enum field decided =
-        place.field == FAMILY && place.offset == 0 ? load_column_words(entries, count) : ROW;
+        position.field == FAMILY && position.offset == 0 ? load_column_words(entries, count) : ROW;
     if (decided != ROW)
-        place.field = decided;
-    else if (place.field < TIMESTAMP)
-        load_name_words(entries, count, &place, by);
+        position.field = decided;
+    else if (position.field < TIMESTAMP)
+        load_name_words(entries, count, &position, by);
     else
-        load_number_words(entries, count, place.field, by);
+        load_number_words(entries, count, position.field, by);
     sort_by_word(entries, spare, count);
-    if (place.field == TYPE)
+    if (position.field == TYPE)
         return;
 
     for (size_t start = 0, end; start < count; start = end) {
@@ -244,9 +244,10 @@ static void sort_from(hf_sort_entry *entries, hf_sort_entry *spare, size_t count
             end++;
         if (end - start == 1)
             continue;
-        struct place next = {place.field + 1, 0, place.depth + 1};
-        if (place.field < TIMESTAMP && (word & 0xFF) > HF_WORD_BYTES)
-            next = (struct place){place.field, place.offset + HF_WORD_BYTES, place.depth + 1};
+        struct position next = {position.field + 1, 0, position.depth + 1};
+        if (position.field < TIMESTAMP && (word & 0xFF) > HF_WORD_BYTES)
+            next = (struct position){position.field, position.offset + HF_WORD_BYTES,
+                                     position.depth + 1};
         sort_from(entries + start, spare, end - start, next, by);
     }
 }
@@ -255,7 +256,7 @@ void hf_sort_entries(hf_sort_entry *entries, hf_sort_entry *spare, size_t count,
                      const hf_record_order *by)
 {
     if (hf_order_is_bytewise(by->order))
-        sort_from(entries, spare, count, (struct place){ROW, 0, 0}, by);
+        sort_from(entries, spare, count, (struct position){ROW, 0, 0}, by);
     else
         merge_by_key(entries, spare, count, by);
 }

@@ -1,4 +1,4 @@
-/* Forming a buffer's buckets: survey the slabs, choose splitters from the sample, regroup. */
+/* Forming a buffer's buckets: sample the slabs, choose splitters from the sample, regroup. */
 #include "core/base/pipeline.h"
 #include "core/sort/sort_buffer.h"
 
@@ -10,8 +10,8 @@
 #define MAX_BUCKETS 4096
 #define SEARCHES 8
 
-struct survey {
-    HF_ARRAY(const uint8_t *) samples;
+struct slab_sample {
+    HF_ARRAY(const uint8_t *) records;
     const uint8_t *last;
     bool ordered;
 };
@@ -26,7 +26,7 @@ struct splitter {
 struct division {
     hf_sort_buffer *buffer;
     size_t sample_weight;
-    struct survey *surveys;
+    struct slab_sample *slab_samples;
     hf_arena arena;
 
     struct splitter *splitters;
@@ -36,30 +36,30 @@ struct division {
     size_t word_count;
 };
 
-static hf_status survey_slab(size_t index, void *owner, hf_error *err)
+static hf_status sample_slab(size_t index, void *owner, hf_error *err)
 {
     const struct division *division = owner;
     const hf_slab *slab = &division->buffer->slabs.items[index];
-    struct survey survey = {.ordered = true};
+    struct slab_sample sample = {.ordered = true};
     /* Strides are uneven, or input with a period could hide most of its keys from the sample. */
     uint64_t random = index + 1;
     size_t weight = 0, next_sample = division->sample_weight / 2;
     hf_status status = HF_OK;
     for (size_t at = 0; at < slab->size && status == HF_OK;) {
         const uint8_t *record = slab->records + at;
-        if (survey.ordered && survey.last)
-            survey.ordered = hf_record_compare(&division->buffer->by, survey.last, record) <= 0;
-        survey.last = record;
+        if (sample.ordered && sample.last)
+            sample.ordered = hf_record_compare(&division->buffer->by, sample.last, record) <= 0;
+        sample.last = record;
         size_t size = hf_record_size(record);
         at += size;
         weight += size + ENTRY_WEIGHT;
         while (weight > next_sample && status == HF_OK) {
             random = random * UINT64_C(6364136223846793005) + 1;
             next_sample += division->sample_weight / 2 + (random >> 32) % division->sample_weight;
-            status = HF_ARRAY_PUSH(&survey.samples, record, err);
+            status = HF_ARRAY_PUSH(&sample.records, record, err);
         }
     }
-    division->surveys[index] = survey;
+    division->slab_samples[index] = sample;
     return status;
 }
 
@@ -67,8 +67,8 @@ static bool came_in_order(const struct division *division)
 {
     const hf_sort_buffer *buffer = division->buffer;
     for (size_t i = 0; i < buffer->slabs_used; i++) {
-        if (!division->surveys[i].ordered ||
-            (i > 0 && hf_record_compare(&buffer->by, division->surveys[i - 1].last,
+        if (!division->slab_samples[i].ordered ||
+            (i > 0 && hf_record_compare(&buffer->by, division->slab_samples[i - 1].last,
                                         buffer->slabs.items[i].records) > 0))
             return false;
     }
@@ -94,7 +94,7 @@ static hf_status choose_splitters(struct division *division, hf_error *err)
     const hf_sort_buffer *buffer = division->buffer;
     size_t count = 0;
     for (size_t slab = 0; slab < buffer->slabs_used; slab++)
-        count += division->surveys[slab].samples.count;
+        count += division->slab_samples[slab].records.count;
     size_t step = HF_MAX(SAMPLES_PER_BUCKET, count / MAX_BUCKETS + 1);
     hf_sort_entry *entries = hf_arena_array(&division->arena, 2 * count + 1, sizeof *entries);
     division->splitters =
@@ -104,8 +104,8 @@ static hf_status choose_splitters(struct division *division, hf_error *err)
 
     hf_sort_entry *next = entries;
     for (size_t slab = 0; slab < buffer->slabs_used; slab++) {
-        for (size_t i = 0; i < division->surveys[slab].samples.count; i++)
-            next++->record = division->surveys[slab].samples.items[i];
+        for (size_t i = 0; i < division->slab_samples[slab].records.count; i++)
+            next++->record = division->slab_samples[slab].records.items[i];
     }
     hf_sort_entries(entries, entries + count, count, &buffer->by);
     for (size_t i = step; i < count; i += step) {
@@ -296,7 +296,7 @@ static hf_status regroup_slabs(struct division *division, hf_error *err)
 static hf_status divide(struct division *division, hf_error *err)
 {
     hf_sort_buffer *buffer = division->buffer;
-    HF_TRY(hf_parallel_for(buffer->context, buffer->slabs_used, survey_slab, division, err));
+    HF_TRY(hf_parallel_for(buffer->context, buffer->slabs_used, sample_slab, division, err));
     if (came_in_order(division)) {
         buffer->bucket_count = buffer->slabs_used;
         return HF_OK;
@@ -314,13 +314,13 @@ hf_status hf_sort_buffer_divide(hf_sort_buffer *buffer, hf_error *err)
         HF_MAX(HF_MIN(BUCKET_WEIGHT, buffer->budget / 16), buffer->charged / MAX_BUCKETS);
     struct division division = {.buffer = buffer,
                                 .sample_weight = bucket_weight / SAMPLES_PER_BUCKET};
-    division.surveys = calloc(buffer->slabs_used, sizeof *division.surveys);
-    if (!division.surveys)
+    division.slab_samples = calloc(buffer->slabs_used, sizeof *division.slab_samples);
+    if (!division.slab_samples)
         return hf_fail_memory(err);
     hf_status status = divide(&division, err);
     for (size_t slab = 0; slab < buffer->slabs_used; slab++)
-        free(division.surveys[slab].samples.items);
-    free(division.surveys);
+        free(division.slab_samples[slab].records.items);
+    free(division.slab_samples);
     hf_arena_release(&division.arena);
     return status;
 }

@@ -189,7 +189,7 @@ static bool next_family(hf_bytes *family, hf_bytes names, size_t *from)
     return false;
 }
 
-static bool spells(hf_bytes text, hf_bytes family, hf_buffer *storage)
+static bool unescapes_to(hf_bytes text, hf_bytes family, hf_buffer *storage)
 {
     size_t length = storage->len;
     hf_bytes bytes;
@@ -214,7 +214,7 @@ static hf_status choose_family(hf_bytes *chosen, hf_bytes names, hf_bytes wanted
     hf_bytes first = *chosen, family;
     size_t matching = 0;
     for (from = 0; next_family(&family, names, &from);) {
-        if (spells(family, wanted, storage)) {
+        if (unescapes_to(family, wanted, storage)) {
             *chosen = family;
             matching++;
         }

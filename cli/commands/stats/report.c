@@ -221,8 +221,8 @@ static hf_status print_ranking(struct invocation *call, const char *title,
     print(call, "%s\n", all_alike ? ": all alike, such as" : "");
     for (size_t i = 0; i < (all_alike ? 1 : ranking->count); i++) {
         const struct hf_ranked_row *each = &ranking->rows[i];
-        text_table_add(&table, "%s", hf_show_amount(each->tally.cells, "cell").text);
-        text_table_add(&table, "%s", hf_show_size(each->tally.size).text);
+        text_table_add(&table, "%s", hf_show_amount(each->counts.cells, "cell").text);
+        text_table_add(&table, "%s", hf_show_size(each->counts.size).text);
         text_table_add(&table, "%s", safe_bytes(call, hf_buffer_bytes(&each->row)));
     }
     return text_table_finish(&table, err);
@@ -326,7 +326,7 @@ static json_t *ranking_json(const hf_row_ranking *ranking)
         const struct hf_ranked_row *each = &ranking->rows[i];
         json_push(&list,
                   json_pack("{so so so}", "row", json_bytes(hf_buffer_bytes(&each->row)), "cells",
-                            json_count(each->tally.cells), "size", json_count(each->tally.size)));
+                            json_count(each->counts.cells), "size", json_count(each->counts.size)));
     }
     return list;
 }

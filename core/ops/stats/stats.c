@@ -4,14 +4,14 @@
 #define CELL_LENGTHS_SIZE 8
 #define TAGS_LENGTH_SIZE 2
 
-static void rank(hf_stats *stats, hf_row_ranking *ranking, hf_bytes row, hf_row_counts tally,
+static void rank(hf_stats *stats, hf_row_ranking *ranking, hf_bytes row, hf_row_counts counts,
                  uint64_t score)
 {
     struct hf_ranked_row *rows = ranking->rows;
     if (ranking->count == HF_RANKED_ROWS && score <= rows[HF_RANKED_ROWS - 1].score)
         return;
     size_t at = ranking->count < HF_RANKED_ROWS ? ranking->count++ : HF_RANKED_ROWS - 1;
-    struct hf_ranked_row entry = {rows[at].row, tally, score};
+    struct hf_ranked_row entry = {rows[at].row, counts, score};
     hf_buffer_set(&entry.row, row);
     stats->failed |= entry.row.failed;
     for (; at > 0 && rows[at - 1].score < score; at--)
@@ -19,13 +19,13 @@ static void rank(hf_stats *stats, hf_row_ranking *ranking, hf_bytes row, hf_row_
     rows[at] = entry;
 }
 
-static void record_row(hf_stats *stats, hf_bytes row, hf_row_counts tally)
+static void record_row(hf_stats *stats, hf_bytes row, hf_row_counts counts)
 {
-    hf_distribution_add(&stats->measures[HF_MEASURE_ROW_SIZE], tally.size);
-    hf_distribution_add(&stats->measures[HF_MEASURE_ROW_CELLS], tally.cells);
-    hf_distribution_add(&stats->measures[HF_MEASURE_LAST_KEY_SIZE], tally.last_key_size);
-    rank(stats, &stats->widest, row, tally, tally.cells);
-    rank(stats, &stats->largest, row, tally, tally.size);
+    hf_distribution_add(&stats->measures[HF_MEASURE_ROW_SIZE], counts.size);
+    hf_distribution_add(&stats->measures[HF_MEASURE_ROW_CELLS], counts.cells);
+    hf_distribution_add(&stats->measures[HF_MEASURE_LAST_KEY_SIZE], counts.last_key_size);
+    rank(stats, &stats->widest, row, counts, counts.cells);
+    rank(stats, &stats->largest, row, counts, counts.size);
 }
 
 /* Ends a part's open column and, unless `next` is in it, the open row. */
@@ -151,7 +151,7 @@ static void absorb_ranking(hf_stats *stats, hf_row_ranking *total, hf_row_rankin
 {
     for (size_t i = 0; i < part->count; i++) {
         const struct hf_ranked_row *each = &part->rows[i];
-        rank(stats, total, hf_buffer_bytes(&each->row), each->tally, each->score);
+        rank(stats, total, hf_buffer_bytes(&each->row), each->counts, each->score);
     }
     part->count = 0;
 }

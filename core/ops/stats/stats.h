@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     struct hf_ranked_row {
         hf_buffer row;
-        hf_row_counts tally;
+        hf_row_counts counts;
         uint64_t score;
     } rows[HF_RANKED_ROWS];
     size_t count;

@@ -13,7 +13,7 @@ static void clear(hf_action_batch *batch)
     hf_arena_reset(&batch->arena);
 }
 
-static void *deliver_sent(void *owner)
+static void *send_in_thread(void *owner)
 {
     hf_bulk *bulk = owner;
     bulk->status = hf_bulk_send(&bulk->sender, &bulk->sent, &bulk->error);
@@ -32,7 +32,7 @@ static hf_status await_sent(hf_bulk *bulk, hf_error *err)
     return bulk->status;
 }
 
-static hf_status ship(hf_bulk *bulk, hf_error *err)
+static hf_status send_batch(hf_bulk *bulk, hf_error *err)
 {
     HF_TRY(await_sent(bulk, err));
     if (bulk->filling.actions.count == 0)
@@ -47,7 +47,7 @@ static hf_status ship(hf_bulk *bulk, hf_error *err)
         return bulk->settle(&bulk->sent, true, bulk->owner, err);
     }
     HF_TRY(hf_context_check(bulk->sender.server->context, err));
-    int failure = hf_thread_start(&bulk->thread, deliver_sent, bulk);
+    int failure = hf_thread_start(&bulk->thread, send_in_thread, bulk);
     bulk->in_flight = failure == 0;
     return failure ? hf_fail_errno(err, failure, "start a thread", NULL) : HF_OK;
 }
@@ -57,7 +57,7 @@ static hf_status add(hf_bulk *bulk, hf_bytes row, hf_bytes id, hf_bytes routing,
 {
     hf_action_batch *batch = &bulk->filling;
     if (batch->lines.len + document.len > MAX_BATCH_BYTES)
-        HF_TRY(ship(bulk, err));
+        HF_TRY(send_batch(bulk, err));
     hf_action action = {hf_arena_copy(&batch->arena, row), hf_arena_copy(&batch->arena, id),
                         .start = batch->lines.len, .deletes = document.len == 0};
     hf_buffer_append_text(&batch->lines,
@@ -76,7 +76,7 @@ static hf_status add(hf_bulk *bulk, hf_bytes row, hf_bytes id, hf_bytes routing,
     HF_TRY(hf_buffer_check(&batch->lines, err));
     HF_TRY(hf_arena_check(&batch->arena, err));
     HF_TRY(HF_ARRAY_PUSH(&batch->actions, action, err));
-    return batch->actions.count < bulk->batch_size ? HF_OK : ship(bulk, err);
+    return batch->actions.count < bulk->batch_size ? HF_OK : send_batch(bulk, err);
 }
 
 hf_status hf_bulk_add(hf_bulk *bulk, hf_bytes row, hf_bytes id, hf_bytes document, hf_error *err)
@@ -92,7 +92,7 @@ hf_status hf_bulk_delete_stray(hf_bulk *bulk, hf_bytes id, hf_bytes routing, hf_
 hf_status hf_bulk_finish(hf_bulk *bulk, hf_status status, hf_error *err)
 {
     if (status >= 0)
-        status = ship(bulk, err);
+        status = send_batch(bulk, err);
     clear(&bulk->filling);
     hf_error later;
     hf_status awaited = await_sent(bulk, status < 0 ? &later : err);

@@ -48,9 +48,9 @@ static hf_status mark_watched(hf_changed_rows *changes, json_t *watched, bool re
     return HF_OK;
 }
 
-hf_status hf_changes_find(hf_changed_rows *changes, const hf_dataset *table,
-                          const hf_checkpoint *before, const hf_table_state *now, bool retry,
-                          hf_error *err)
+hf_status hf_changed_rows_find(hf_changed_rows *changes, const hf_dataset *table,
+                               const hf_checkpoint *before, const hf_table_state *now, bool retry,
+                               hf_error *err)
 {
     changes->table = table;
     HF_TRY(hf_new_files_trace(&changes->new_files, table, &before->table_state, now, err));
@@ -62,10 +62,10 @@ hf_status hf_changes_find(hf_changed_rows *changes, const hf_dataset *table,
     return mark_watched(changes, before->known.watched, retry, err);
 }
 
-hf_status hf_changes_list_known(hf_changed_rows *changes, const hf_dataset *table,
-                                const hf_checkpoint *before, hf_error *err)
+hf_status hf_changed_rows_list_known(hf_changed_rows *changes, const hf_dataset *table,
+                                     const hf_checkpoint *before, hf_error *err)
 {
-    hf_changes_release(changes);
+    hf_changed_rows_release(changes);
     changes->table = table;
     HF_TRY(mark_rows(changes, before->known.watched, HF_NEVER, HF_MARK_LISTED, err));
     return mark_rows(changes, before->known.expiries.rows, HF_NEVER, HF_MARK_LISTED, err);
@@ -117,12 +117,12 @@ static hf_status open_marks(hf_cursor **out, size_t index, void *state, hf_error
     return status;
 }
 
-hf_status hf_changes_cursor(hf_cursor **out, hf_changed_rows *changes, hf_error *err)
+hf_status hf_changed_rows_cursor(hf_cursor **out, hf_changed_rows *changes, hf_error *err)
 {
     return hf_cursor_chain(out, changes->new_files.files.count + 1, open_marks, changes, NULL, err);
 }
 
-void hf_changes_release(hf_changed_rows *changes)
+void hf_changed_rows_release(hf_changed_rows *changes)
 {
     hf_new_files_release(&changes->new_files);
     free(changes->marks.items);

@@ -14,21 +14,21 @@ typedef struct {
 } hf_changed_rows;
 
 /*
- * Since the checkpoint's state. Its watched rows (see rows.h) count if their region's files have
+ * Since the checkpoint. Its watched rows (see rows.h) count if their region's files have
  * changed, and with `retry` also those that were refused; so do the rows whose time has come.
  * Release the changes even if this fails.
  */
-hf_status hf_changes_find(hf_changed_rows *changes, const hf_dataset *table,
-                          const hf_checkpoint *before, const hf_table_state *now, bool retry,
-                          hf_error *err);
+hf_status hf_changed_rows_find(hf_changed_rows *changes, const hf_dataset *table,
+                               const hf_checkpoint *before, const hf_table_state *now, bool retry,
+                               hf_error *err);
 /* In place of those: every row that the checkpoint names, to see whether it is still there. */
-hf_status hf_changes_list_known(hf_changed_rows *changes, const hf_dataset *table,
-                                const hf_checkpoint *before, hf_error *err);
+hf_status hf_changed_rows_list_known(hf_changed_rows *changes, const hf_dataset *table,
+                                     const hf_checkpoint *before, hf_error *err);
 /* Marks, in no order and with repeats. The changes must outlive the cursor. */
-hf_status hf_changes_cursor(hf_cursor **out, hf_changed_rows *changes, hf_error *err);
-void hf_changes_release(hf_changed_rows *changes);
+hf_status hf_changed_rows_cursor(hf_cursor **out, hf_changed_rows *changes, hf_error *err);
+void hf_changed_rows_release(hf_changed_rows *changes);
 
-static inline bool hf_changes_exist(const hf_changed_rows *changes)
+static inline bool hf_changed_rows_exist(const hf_changed_rows *changes)
 {
     return changes->marks.count > 0 || changes->new_files.files.count > 0;
 }

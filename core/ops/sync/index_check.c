@@ -27,7 +27,7 @@ static hf_status is_as_recorded(bool *same, const hf_sync_run *run, const hf_ind
 {
     hf_buffer identity = {0};
     identify(&identity, index);
-    *same = hf_bytes_equal(hf_buffer_bytes(&identity), hf_buffer_bytes(&run->state.uuid));
+    *same = hf_bytes_equal(hf_buffer_bytes(&identity), hf_buffer_bytes(&run->checkpoint.uuid));
     hf_status status = hf_buffer_check(&identity, err);
     hf_buffer_release(&identity);
     return status;
@@ -35,7 +35,7 @@ static hf_status is_as_recorded(bool *same, const hf_sync_run *run, const hf_ind
 
 static bool has_recorded_uuid(hf_sync_run *run)
 {
-    const char *recorded = hf_buffer_text(&run->state.uuid);
+    const char *recorded = hf_buffer_text(&run->checkpoint.uuid);
     return run->index.count > 0 && hf_bytes_equal(hf_bytes_at(recorded, strcspn(recorded, " ")),
                                                   hf_bytes_of(run->index.uuid));
 }
@@ -140,7 +140,7 @@ hf_status hf_index_check_before(hf_index_news *news, hf_sync_run *run, bool begi
                                 hf_error *err)
 {
     const hf_sync_options *options = run->options;
-    hf_checkpoint *state = &run->state;
+    hf_checkpoint *checkpoint = &run->checkpoint;
     HF_TRY(options->reconcile ? check_can_sweep(run, err) : HF_OK);
     HF_TRY(find_or_create(news, run, err));
     bool same;
@@ -151,7 +151,7 @@ hf_status hf_index_check_before(hf_index_news *news, hf_sync_run *run, bool begi
     const char *table = hf_sync_table_name(run);
     bool is_own = hf_mapping_is_own(&run->index, table);
     bool may_delete = news->is_new || (is_own && table) || options->reconcile ||
-                      (state->may_delete && !news->is_another);
+                      (checkpoint->may_delete && !news->is_another);
     if (run->index.count > 0)
         HF_TRY(check_fit(run, is_own, may_delete, err));
     bool is_empty = news->is_new || (run->has_created_index && !run->started);
@@ -162,11 +162,11 @@ hf_status hf_index_check_before(hf_index_news *news, hf_sync_run *run, bool begi
 
     run->bulk.sender.may_close_mapping = is_own;
     run->index_has_changed = false;
-    run->unsaved |= may_delete != state->may_delete;
-    state->may_delete = may_delete;
-    state->uuid.len = 0;
-    identify(&state->uuid, &run->index);
-    return hf_buffer_check(&state->uuid, err);
+    run->unsaved |= may_delete != checkpoint->may_delete;
+    checkpoint->may_delete = may_delete;
+    checkpoint->uuid.len = 0;
+    identify(&checkpoint->uuid, &run->index);
+    return hf_buffer_check(&checkpoint->uuid, err);
 }
 
 hf_status hf_index_check_after(hf_sync_run *run, bool fields, hf_error *err)

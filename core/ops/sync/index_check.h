@@ -11,8 +11,8 @@ typedef struct {
 } hf_index_news;
 
 /*
- * Before anything is sent. Creates the index if need be, and notes it in run->index and run->state.
- * `begins_pass` is for a full pass that is due whatever has become of the index.
+ * Before anything is sent. Creates the index if need be, and notes it in run->index and
+ * run->checkpoint. `begins_pass` is for a full pass that is due whatever has become of the index.
  */
 hf_status hf_index_check_before(hf_index_news *news, hf_sync_run *run, bool begins_pass,
                                 hf_error *err);

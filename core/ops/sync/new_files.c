@@ -41,7 +41,7 @@ static const char *file_key(tracing *trace, size_t old, const char *family, cons
                            trace->before->regions.items[old].name, family, file);
 }
 
-/* HF_END if the state lacks the file. Only a live one has its size compared. */
+/* HF_END if the file was not recorded. Only a live one has its size compared. */
 static hf_status meet(tracing *trace, const char *file, const hf_store_file *live, hf_error *err)
 {
     hf_status found = HF_END;

@@ -1,7 +1,7 @@
 /*
  * Which files hold what has reached a table's stores since its state was recorded.
  *
- * A flushed or loaded file that the state lacks is new. A compaction's output is not, but names
+ * A flushed or loaded file that was not recorded is new. A compaction's output is not, but names
  * its inputs, which are traced in turn, into the archive if need be: they still hold the markers
  * that a major compaction drops. Every recorded file must turn up on the way, or else rows may have
  * gone without a trace.
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     HF_ARRAY(hf_new_file) files;
     /* For each live region: */
-    const hf_region_state **recorded; /* itself in the state, or NULL */
+    const hf_region_state **recorded; /* its earlier state, or NULL */
     bool *rearranged;                 /* whether its files have changed */
     const char *lost;                 /* why the above is not all, or NULL */
     hf_arena arena;

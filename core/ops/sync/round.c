@@ -39,7 +39,7 @@ static hf_status save(hf_sync_run *run, hf_error *err)
     const hf_sync_options *options = run->options;
     if (!run->unsaved || !options->checkpoint || options->dry_run)
         return HF_OK;
-    hf_status status = hf_checkpoint_save(&run->state, run->saving, options->checkpoint, err);
+    hf_status status = hf_checkpoint_save(&run->checkpoint, run->saving, options->checkpoint, err);
     run->must_stop |= status < 0 && !hf_path_is_remote(options->checkpoint);
     run->unsaved = status < 0;
     run->saved_ms = hf_time_now(HF_TIME_MS);
@@ -82,9 +82,9 @@ hf_status hf_sync_settle(const hf_action_batch *batch, bool whole, void *owner, 
             "giving up after %s", hf_show_amount(run->refused, "refused document").text);
     if (!whole || !run->in_range)
         return HF_OK;
-    hf_buffer_set(&run->state.send_from, batch->actions.items[batch->actions.count - 1].row);
-    hf_buffer_append_byte(&run->state.send_from, 0);
-    HF_TRY(hf_buffer_check(&run->state.send_from, err));
+    hf_buffer_set(&run->checkpoint.send_from, batch->actions.items[batch->actions.count - 1].row);
+    hf_buffer_append_byte(&run->checkpoint.send_from, 0);
+    HF_TRY(hf_buffer_check(&run->checkpoint.send_from, err));
     run->unsaved = true;
     return hf_time_now(HF_TIME_MS) - run->saved_ms < SAVE_INTERVAL_MS ? HF_OK : save(run, err);
 }
@@ -98,18 +98,18 @@ static bool holds_text(const hf_buffer *buffer, const char *text)
 
 static hf_status check_subject(hf_sync_run *run, hf_error *err)
 {
-    hf_checkpoint *state = &run->state;
+    hf_checkpoint *checkpoint = &run->checkpoint;
     const char *table = hf_sync_table_name(run) ? hf_sync_table_name(run) : "";
-    if (!state->table_state.json) {
-        hf_buffer_set(&state->table, hf_bytes_of(table));
-        hf_buffer_set(&state->index, hf_bytes_of(run->server.index));
+    if (!checkpoint->table_state.json) {
+        hf_buffer_set(&checkpoint->table, hf_bytes_of(table));
+        hf_buffer_set(&checkpoint->index, hf_bytes_of(run->server.index));
     }
-    if (holds_text(&state->table, table) && holds_text(&state->index, run->server.index))
+    if (holds_text(&checkpoint->table, table) && holds_text(&checkpoint->index, run->server.index))
         return HF_OK;
     return hf_in_file(hf_fail_fix(err, HF_EUSAGE, "give each pair a checkpoint of its own",
                                   "the checkpoint is that of table %s and index %s",
-                                  hf_show(hf_buffer_bytes(&state->table)).text,
-                                  hf_show(hf_buffer_bytes(&state->index)).text),
+                                  hf_show(hf_buffer_bytes(&checkpoint->table)).text,
+                                  hf_show(hf_buffer_bytes(&checkpoint->index)).text),
                       run->options->checkpoint, err);
 }
 
@@ -117,15 +117,15 @@ static hf_status check_subject(hf_sync_run *run, hf_error *err)
 static hf_status judge_checkpoint(sync_round *round, hf_error *err)
 {
     hf_sync_run *run = round->run;
-    const hf_checkpoint *state = &run->state;
+    const hf_checkpoint *checkpoint = &run->checkpoint;
     bool affected = false;
-    if (state->standing == HF_CHECKPOINT_EARLY)
+    if (checkpoint->standing == HF_CHECKPOINT_EARLY)
         HF_TRY(hf_live_table_has_tags_or_ttl(&affected, &run->live, err));
-    if (state->standing == HF_CHECKPOINT_ALTERED)
+    if (checkpoint->standing == HF_CHECKPOINT_ALTERED)
         round->lost = "the checkpoint is damaged: it does not match its own digest";
     else if (affected)
         round->lost = "the checkpoint is from a release that took no account of labels and expiry";
-    else if (!holds_text(&state->shape, hf_buffer_text(&round->shape)))
+    else if (!holds_text(&checkpoint->shape, hf_buffer_text(&round->shape)))
         round->lost = "the columns, their types or the families' settings have changed";
     return HF_OK;
 }
@@ -134,7 +134,7 @@ static hf_status look_at_table(sync_round *round, hf_error *err)
 {
     hf_sync_run *run = round->run;
     hf_live_table *live = &run->live;
-    const hf_checkpoint *state = &run->state;
+    const hf_checkpoint *checkpoint = &run->checkpoint;
     /* Other layouts do not change, and one look serves all the rounds. */
     bool changes = live->options.layout == HF_LAYOUT_TABLE;
     if (changes || !run->started)
@@ -144,17 +144,17 @@ static hf_status look_at_table(sync_round *round, hf_error *err)
                                &live->shape->selection, err));
     hf_live_table_describe(&round->shape, live);
     HF_TRY(hf_buffer_check(&round->shape, err));
-    if (!state->table_state.json || !changes)
+    if (!checkpoint->table_state.json || !changes)
         return HF_OK;
     HF_TRY(judge_checkpoint(round, err));
     if (round->lost)
         return HF_OK;
-    HF_TRY(hf_changes_find(&round->changes, live->dataset, state, &round->table_state,
-                           !run->started, err));
+    HF_TRY(hf_changed_rows_find(&round->changes, live->dataset, checkpoint, &round->table_state,
+                                !run->started, err));
     round->lost = round->changes.new_files.lost;
     /* Directories are not listed in one instant, so a file on the move can seem lost. */
-    run->doubting = round->lost && !run->doubting;
-    return run->doubting ? HF_END : HF_OK;
+    run->confirms_loss = round->lost && !run->confirms_loss;
+    return run->confirms_loss ? HF_END : HF_OK;
 }
 
 static hf_status look_at_index(sync_round *round, hf_error *err)
@@ -163,9 +163,9 @@ static hf_status look_at_index(sync_round *round, hf_error *err)
     const hf_sync_options *options = run->options;
     if (options->dry_run && (run->started || !options->reconcile))
         return HF_OK;
-    bool begins_pass = !run->state.table_state.json || round->lost || round->pass_is_due;
+    bool begins_pass = !run->checkpoint.table_state.json || round->lost || round->pass_is_due;
     HF_TRY(hf_index_check_before(&round->index, run, begins_pass, err));
-    if (run->state.table_state.json && round->index.lost)
+    if (run->checkpoint.table_state.json && round->index.lost)
         round->lost = round->index.lost;
     return HF_OK;
 }
@@ -173,11 +173,11 @@ static hf_status look_at_index(sync_round *round, hf_error *err)
 static void adopt_state(sync_round *round)
 {
     hf_sync_run *run = round->run;
-    run->unsaved |= !json_equal(run->state.table_state.json, round->table_state.json) ||
-                    run->state.standing != HF_CHECKPOINT_SOUND;
-    run->state.standing = HF_CHECKPOINT_SOUND;
-    hf_table_state old = run->state.table_state;
-    run->state.table_state = round->table_state;
+    run->unsaved |= !json_equal(run->checkpoint.table_state.json, round->table_state.json) ||
+                    run->checkpoint.standing != HF_CHECKPOINT_SOUND;
+    run->checkpoint.standing = HF_CHECKPOINT_SOUND;
+    hf_table_state old = run->checkpoint.table_state;
+    run->checkpoint.table_state = round->table_state;
     round->table_state = old;
     run->started = true;
 }
@@ -187,8 +187,9 @@ bool hf_sync_expiries_call_for_pass(const hf_sync_run *run)
 {
     int64_t now_ms = hf_time_now(HF_TIME_MS);
     bool rested = run->options->follow && now_ms >= run->rest_until_ms;
-    return !run->state.sending && !run->state.sweeping &&
-           run->state.known.expiries.horizon < (rested ? now_ms : HF_MIN(run->began_ms, now_ms));
+    return !run->checkpoint.sending && !run->checkpoint.sweeping &&
+           run->checkpoint.known.expiries.horizon <
+               (rested ? now_ms : HF_MIN(run->began_ms, now_ms));
 }
 
 static bool can_sweep(const hf_sync_run *run)
@@ -200,21 +201,21 @@ static bool can_sweep(const hf_sync_run *run)
 static void begin_full_pass(sync_round *round)
 {
     hf_sync_run *run = round->run;
-    hf_checkpoint *state = &run->state;
-    state->sweeping = state->may_delete && !round->index.is_new && can_sweep(run);
+    hf_checkpoint *checkpoint = &run->checkpoint;
+    checkpoint->sweeping = checkpoint->may_delete && !round->index.is_new && can_sweep(run);
     if (round->lost)
         hf_sync_tell(run, HF_SYNC_WARNING, "%s; doing a full pass%s", round->lost,
-                     state->may_delete
+                     checkpoint->may_delete
                          ? ""
                          : ", but only --reconcile would delete the documents of rows that "
                            "have left no trace");
-    state->sending = true;
-    state->send_from.len = 0;
-    hf_buffer_set(&state->shape, hf_buffer_bytes(&round->shape));
+    checkpoint->sending = true;
+    checkpoint->send_from.len = 0;
+    hf_buffer_set(&checkpoint->shape, hf_buffer_bytes(&round->shape));
     /* Without a sweep, they are all that tells of a row which has left no trace. */
-    if (state->sweeping || round->index.is_another)
-        hf_checkpoint_forget_rows(state);
-    state->known.expiries.horizon = HF_NEVER;
+    if (checkpoint->sweeping || round->index.is_another)
+        hf_checkpoint_forget_rows(checkpoint);
+    checkpoint->known.expiries.horizon = HF_NEVER;
     run->index_was_empty = round->index.is_new;
     run->pass_began_ms = hf_time_now(HF_TIME_MS);
     hf_sweep_reset(&run->sweep);
@@ -229,7 +230,7 @@ static hf_row_sender sender_of(hf_sync_run *run)
     const hf_sync_options *options = run->options;
     /* A dry run that has not seen the index cannot tell whether a row ever had a document. */
     bool is_blind = options->dry_run && !options->reconcile;
-    hf_range_deletions deletions = run->state.sweeping || run->index_was_empty ? HF_DELETE_NONE
+    hf_range_deletions deletions = run->checkpoint.sweeping || run->index_was_empty ? HF_DELETE_NONE
                                    : is_blind ? HF_DELETE_WITH_MARKERS
                                               : HF_DELETE_ALL;
     return (hf_row_sender){run->live.dataset,
@@ -245,17 +246,17 @@ static hf_status send_marks(sync_round *round, hf_error *err)
 {
     hf_row_sender sender = sender_of(round->run);
     hf_cursor *marks;
-    HF_TRY(hf_changes_cursor(&marks, &round->changes, err));
+    HF_TRY(hf_changed_rows_cursor(&marks, &round->changes, err));
     return hf_send_marked_rows(&sender, marks, err);
 }
 
-/* The state changes only if all of them get through. */
+/* The checkpoint changes only if all of them get through. */
 static hf_status send_changes(sync_round *round, hf_error *err)
 {
-    if (!hf_changes_exist(&round->changes))
+    if (!hf_changed_rows_exist(&round->changes))
         return HF_OK;
     hf_sync_run *run = round->run;
-    hf_known_rows *kept = &run->state.known;
+    hf_known_rows *kept = &run->checkpoint.known;
     hf_known_rows draft = {json_copy(kept->watched),
                            {json_copy(kept->expiries.rows), kept->expiries.horizon}};
     run->known = &draft;
@@ -276,11 +277,11 @@ static hf_status send_changes(sync_round *round, hf_error *err)
 
 static hf_status send_range(hf_sync_run *run, hf_error *err)
 {
-    hf_checkpoint *state = &run->state;
+    hf_checkpoint *checkpoint = &run->checkpoint;
     hf_row_sender sender = sender_of(run);
     hf_buffer rest = {0};
     run->in_range = true;
-    hf_status status = hf_send_rows(&rest, &sender, hf_buffer_bytes(&state->send_from),
+    hf_status status = hf_send_rows(&rest, &sender, hf_buffer_bytes(&checkpoint->send_from),
                                     hf_time_now(HF_TIME_MS) + PASS_SLICE_MS, err);
     status = hf_bulk_finish(&run->bulk, status, err);
     run->in_range = false;
@@ -288,11 +289,11 @@ static hf_status send_range(hf_sync_run *run, hf_error *err)
         hf_buffer_release(&rest);
         return status;
     }
-    hf_buffer_release(&state->send_from);
-    state->send_from = rest;
-    state->sending = rest.len > 0;
+    hf_buffer_release(&checkpoint->send_from);
+    checkpoint->send_from = rest;
+    checkpoint->sending = rest.len > 0;
     /* The sweep deletes what is absent, so a listing of its own has to agree with this one. */
-    run->live.stale |= !state->sending;
+    run->live.stale |= !checkpoint->sending;
     run->unsaved = true;
     return HF_OK;
 }
@@ -317,7 +318,7 @@ static hf_status queue_stale(hf_sync_run *run, hf_error *err)
 static hf_status sweep_on(hf_sync_run *run, hf_error *err)
 {
     hf_status status = hf_bulk_finish(&run->bulk, queue_stale(run, err), err);
-    run->state.sweeping = status < 0 || !run->sweep.ended;
+    run->checkpoint.sweeping = status < 0 || !run->sweep.ended;
     run->unsaved = true;
     if (status < 0 || run->sweep.ended)
         hf_sweep_reset(&run->sweep);
@@ -329,19 +330,19 @@ static hf_status start_afresh(sync_round *round, hf_error *err)
     hf_sync_run *run = round->run;
     begin_full_pass(round);
     round->lost = NULL; /* it may lie among the changes */
-    HF_TRY(hf_changes_list_known(&round->changes, run->live.dataset, &run->state, err));
+    HF_TRY(hf_changed_rows_list_known(&round->changes, run->live.dataset, &run->checkpoint, err));
     return send_changes(round, err);
 }
 
 static hf_status go_on(sync_round *round, hf_error *err)
 {
     hf_sync_run *run = round->run;
-    hf_checkpoint *state = &run->state;
-    if (!run->started && (state->sending || state->sweeping)) {
+    hf_checkpoint *checkpoint = &run->checkpoint;
+    if (!run->started && (checkpoint->sending || checkpoint->sweeping)) {
         hf_sync_tell(run, HF_SYNC_NOTE, "taking up the full pass where it stopped");
         run->totals->full_passes++;
         /* Rows that were sent after the checkpoint was saved may have expired since. */
-        state->sweeping |= state->may_delete && !hf_server_is_serverless(&run->server);
+        checkpoint->sweeping |= checkpoint->may_delete && !hf_server_is_serverless(&run->server);
     }
     HF_TRY(send_changes(round, err));
     if (round->pass_is_due) {
@@ -353,14 +354,14 @@ static hf_status go_on(sync_round *round, hf_error *err)
 
 static hf_status go_on_with_pass(hf_sync_run *run, hf_error *err)
 {
-    hf_checkpoint *state = &run->state;
-    if (state->sending) {
+    hf_checkpoint *checkpoint = &run->checkpoint;
+    if (checkpoint->sending) {
         HF_TRY(send_range(run, err));
     } else {
-        state->sweeping &= can_sweep(run);
-        HF_TRY(state->sweeping ? sweep_on(run, err) : HF_OK);
+        checkpoint->sweeping &= can_sweep(run);
+        HF_TRY(checkpoint->sweeping ? sweep_on(run, err) : HF_OK);
     }
-    if (run->pass_began_ms && !state->sending && !state->sweeping) {
+    if (run->pass_began_ms && !checkpoint->sending && !checkpoint->sweeping) {
         int64_t took_ms = hf_time_now(HF_TIME_MS) - run->pass_began_ms;
         run->rest_until_ms = run->pass_began_ms + PASS_SHARE * took_ms;
         run->pass_began_ms = 0;
@@ -371,24 +372,24 @@ static hf_status go_on_with_pass(hf_sync_run *run, hf_error *err)
 static hf_status play(sync_round *round, hf_error *err)
 {
     hf_sync_run *run = round->run;
-    hf_checkpoint *state = &run->state;
+    hf_checkpoint *checkpoint = &run->checkpoint;
     hf_status status = look_at_table(round, err);
     if (status != HF_OK)
         return status;
     round->pass_is_due = hf_sync_expiries_call_for_pass(run);
-    bool has_work = !run->started || round->lost || hf_changes_exist(&round->changes) ||
-                    round->pass_is_due || state->sending || state->sweeping ||
+    bool has_work = !run->started || round->lost || hf_changed_rows_exist(&round->changes) ||
+                    round->pass_is_due || checkpoint->sending || checkpoint->sweeping ||
                     run->index_has_changed;
     if (has_work)
         HF_TRY(look_at_index(round, err));
     bool afresh =
-        !state->table_state.json || round->lost || (run->options->reconcile && !run->started);
+        !checkpoint->table_state.json || round->lost || (run->options->reconcile && !run->started);
     HF_TRY(afresh ? start_afresh(round, err) : go_on(round, err));
     adopt_state(round);
     /* Before a pass sends anything, so that the next run knows of rows that go meanwhile. */
     HF_TRY(save(run, err));
     HF_TRY(go_on_with_pass(run, err));
-    if (run->options->dry_run || state->sending || state->sweeping)
+    if (run->options->dry_run || checkpoint->sending || checkpoint->sweeping)
         return HF_OK;
     return hf_index_check_after(run, has_work, err);
 }
@@ -399,7 +400,7 @@ hf_status hf_sync_round(hf_sync_run *run, hf_error *err)
     run->refused = 0;
     run->server.gave_up = false;
     hf_status status = play(&round, err);
-    hf_changes_release(&round.changes);
+    hf_changed_rows_release(&round.changes);
     hf_table_state_release(&round.table_state);
     hf_buffer_release(&round.shape);
     run->totals->misfits = run->document.misfits;

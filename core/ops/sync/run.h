@@ -18,21 +18,21 @@ typedef struct {
     hf_bulk bulk;
     hf_sweep sweep;
 
-    hf_checkpoint state;
+    hf_checkpoint checkpoint;
     hf_context *saving; /* writes it, and is never cancelled */
     bool unsaved;
     int64_t saved_ms;
-    /* &state.known, or what is to replace it when the round's changes are in. */
+    /* &checkpoint.known, or what is to replace it when the round's changes are in. */
     hf_known_rows *known;
 
     bool started;           /* the changes of a first round are in */
     bool index_was_empty;   /* when the full pass began */
     bool index_has_changed; /* since `index` was noted */
     bool uses_alias, has_created_index;
-    bool in_range;    /* the batches are those of a full pass */
-    bool doubting;    /* the last look found something lost, which the next has to confirm */
-    bool must_stop;   /* the failure is not one to try again */
-    uint64_t refused; /* in this round */
+    bool in_range;      /* the batches are those of a full pass */
+    bool confirms_loss; /* the last look found something lost, which the next has to confirm */
+    bool must_stop;     /* the failure is not one to try again */
+    uint64_t refused;   /* in this round */
 
     int64_t began_ms, pass_began_ms;
     int64_t rest_until_ms; /* before then, no full pass begins for the sake of expiries */

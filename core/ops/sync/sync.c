@@ -23,7 +23,7 @@ static hf_status run_rounds(hf_sync_run *run, hf_error *err)
         hf_status status = hf_sync_round(run, err);
         int64_t pause_ms = 0;
         bool told = false;
-        if (status == HF_OK || (run->state.sending && run->totals->indexed > indexed))
+        if (status == HF_OK || (run->checkpoint.sending && run->totals->indexed > indexed))
             setbacks = 0;
         if (status != HF_OK) {
             if (status < 0 && (run->must_stop || !hf_live_table_may_recover(err)))
@@ -34,7 +34,7 @@ static hf_status run_rounds(hf_sync_run *run, hf_error *err)
             run->live.stale = true;
             pause_ms = FIRST_PAUSE_MS << setbacks;
             setbacks = HF_MIN(setbacks + 1, MAX_SETBACKS);
-        } else if (!run->state.sending && !run->state.sweeping &&
+        } else if (!run->checkpoint.sending && !run->checkpoint.sweeping &&
                    !hf_sync_expiries_call_for_pass(run)) {
             if (!options->follow)
                 return HF_OK;
@@ -65,8 +65,8 @@ static hf_status prepare(hf_sync_run *run, hf_error *err)
     HF_TRY(hf_server_init(&run->server, context, options->url, options->credentials, err));
     if (options->checkpoint)
         HF_TRY(prepare_saving(run, context, err));
-    run->known = &run->state.known;
-    return hf_checkpoint_load(&run->state, context, options->checkpoint, err);
+    run->known = &run->checkpoint.known;
+    return hf_checkpoint_load(&run->checkpoint, context, options->checkpoint, err);
 }
 
 hf_status hf_sync(hf_sync_totals *totals, hf_context *context, const hf_sync_options *options,
@@ -90,7 +90,7 @@ hf_status hf_sync(hf_sync_totals *totals, hf_context *context, const hf_sync_opt
     hf_sweep_reset(&run.sweep);
     hf_bulk_release(&run.bulk);
     hf_document_release(&run.document);
-    hf_checkpoint_release(&run.state);
+    hf_checkpoint_release(&run.checkpoint);
     hf_index_facts_release(&run.index);
     hf_server_release(&run.server);
     hf_live_table_release(&run.live);

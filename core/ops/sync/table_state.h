@@ -17,15 +17,14 @@ typedef struct {
     json_t *stores;  /* by family in \xHH form: {"flushed": id, "files": {name: size or null}} */
 } hf_region_state;
 
-/* {0} is that of nothing. */
+/* {0} is the state of a table without regions. */
 typedef struct {
     json_t *json;
     HF_ARRAY(hf_region_state) regions; /* by start key */
     hf_arena arena;
 } hf_table_state;
 
-/* Both fill an empty state, which is to be released even if they fail. `unflushed` may be NULL.
- */
+/* Both fill an empty state. Release it even if they fail. `unflushed` may be NULL. */
 hf_status hf_table_state_take(hf_table_state *table_state, const hf_dataset *table,
                               const hf_unflushed *unflushed, const hf_selection *selection,
                               hf_error *err);
