@@ -9,8 +9,9 @@ import subprocess
 import time
 
 from harness import ALL_VERSIONS, Cell, ConformanceTest, cluster, driver, ttl_tag
-from harness.release import cached, java_command, require
+from harness.release import java_command
 from harness.table import LOADER
+from servers.service import maven_artifact
 
 NOW = 1_700_000_000_000
 DAY = 86_400_000
@@ -35,16 +36,8 @@ def some_cells(pick, count, value_of):
 
 def shell_jars():
     """The last shell that Maven Central has as a jar. It runs on the client of 2.6."""
-
-    def download(folder):
-        for artifact in (
-            "org.apache.hbase:hbase-shell:2.4.17",
-            "org.jruby:jruby-complete:9.3.15.0",
-        ):
-            copy = ["dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={folder}"]
-            subprocess.run([require("mvn"), "-q", "-B", *copy], cwd=folder, check=True)
-
-    return cached("shell-2.4.17", [], download) / "*"
+    artifacts = "org.apache.hbase:hbase-shell:2.4.17", "org.jruby:jruby-complete:9.3.15.0"
+    return [maven_artifact(artifact) / "*" for artifact in artifacts]
 
 
 class LoadCase(ConformanceTest):
@@ -185,7 +178,7 @@ class OrdinaryUser(LoadCase):
         trace = self.scratch / "ruby/shell/commands/trace.rb"
         trace.parent.mkdir(parents=True, exist_ok=True)
         trace.write_text("Shell::Commands::Trace = Class.new(Shell::Commands::Command)\n")
-        shell = command("org.jruby.JarBootstrapMain", self.scratch / "ruby", shell_jars())
+        shell = command("org.jruby.JarBootstrapMain", self.scratch / "ruby", *shell_jars())
         path = self.scratch / "hbase"
         path.write_text(
             f'#!/bin/sh\ntool=$1\nshift\n[ "$tool" != shell ] || exec {shell} "$@"\n'

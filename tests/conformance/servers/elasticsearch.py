@@ -7,7 +7,7 @@ from pathlib import Path
 from harness.release import require
 
 from .search_engine import SearchEngine
-from .service import installed
+from .service import maven_artifact
 
 ARTIFACT = "org.elasticsearch.distribution.integ-test-zip:elasticsearch:{}:zip"
 
@@ -20,9 +20,8 @@ class Elasticsearch(SearchEngine):
         self.version = version
 
     def install(self) -> Path:
-        copy = ["mvn", "-q", "-B", "dependency:copy", f"-Dartifact={ARTIFACT.format(self.version)}"]
+        folder = maven_artifact(ARTIFACT.format(self.version))
         name = f"elasticsearch-{self.version}"
-        folder = installed(name, lambda folder: [*copy, f"-DoutputDirectory={folder}"])
         with zipfile.ZipFile(folder / f"{name}.zip") as archive:
             archive.extractall(self.home)
         program = self.home / name

@@ -37,14 +37,14 @@ def conda_package(name, version):
 
 
 def pip_package(name, version):
-    pip = [sys.executable, "-m", "pip", "install", "-q", f"{name}=={version}", "--target"]
-    return installed(f"{name}-{version}", lambda folder: [*pip, folder])
+    pip = [sys.executable, "-m", "pip", "install", "-q", "--use-pep517", f"{name}=={version}"]
+    return installed(f"{name}-{version}", lambda folder: [*pip, "--target", folder])
 
 
 def maven_artifact(artifact):
-    """The folder that holds GROUP:NAME:VERSION, without its dependencies."""
+    """The folder that holds GROUP:NAME:VERSION[:PACKAGING], without its dependencies."""
     copy = ["mvn", "-q", "-B", "dependency:copy", f"-Dartifact={artifact}"]
-    name = "-".join(artifact.split(":")[1:])
+    name = "-".join(artifact.split(":")[1:3])
     return installed(name, lambda folder: [*copy, f"-DoutputDirectory={folder}"])
 
 

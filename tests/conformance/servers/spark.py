@@ -11,7 +11,7 @@ from pathlib import Path
 
 from harness import write_site
 
-from .service import Service, free_ports, installed
+from .service import Service, free_ports, pip_package
 
 VERSION = os.environ.get("HFSH_SPARK_VERSION", "4.3.0")
 JVM = "-XX:+UseSerialGC -XX:TieredStopAtLevel=1"
@@ -57,9 +57,7 @@ class SparkCluster(Service):
         return shutil.copytree(folder, self.home / folder.name, copy_function=link_or_copy)
 
     def install(self):
-        pip = [sys.executable, "-m", "pip", "install", "-q", "--use-pep517", f"pyspark=={VERSION}"]
-        packages = installed(f"pyspark-{VERSION}", lambda folder: [*pip, "--target", folder])
-        spark = self.within_reach(packages / "pyspark")
+        spark = self.within_reach(pip_package("pyspark", VERSION) / "pyspark")
         python = shutil.which("python3", path=os.defpath) if self.user else sys.executable
         self.bin, self.local, self.node_conf = (
             spark / "bin",
