@@ -141,8 +141,8 @@ struct hf_line_loops {
 /*
  * Defines a struct hf_line_loops from the function that writes one line, without its end:
  *
- *   uint8_t *put_line(uint8_t *to, hf_formatter *, const hf_cell *, hf_field_form, hf_vector_copy
- * *)
+ *   uint8_t *put_line(uint8_t *to, hf_formatter *formatter, const hf_cell *cell,
+ *                     hf_field_form form, hf_vector_copy *copy)
  */
 #define HF_DEFINE_LINE_LOOPS(name, put_line)                                                       \
     HF_DEFINE_LINE_LOOP(name##_by_16, put_line, hf_copy_16)                                        \
