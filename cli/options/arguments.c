@@ -6,6 +6,7 @@
 #include "cli/options/options.h"
 #include "core/base/escape.h"
 #include "core/base/names.h"
+#include "core/text/format.h"
 
 const struct option_spec *option_walk_next(struct option_walk *walk)
 {
@@ -126,9 +127,12 @@ static hf_status parse_option(struct invocation *call, const char *const *words,
 bool words_ask_for_json(const char *const *words, size_t count)
 {
     for (size_t i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
-        bool is_format = i > 0 && strcmp(words[i - 1], "--format") == 0;
-        if (strcmp(words[i], "--json") == 0 ||
-            strcasecmp(words[i], is_format ? "jsonl" : "--format=jsonl") == 0)
+        const char *format = NULL;
+        if (i > 0 && strcmp(words[i - 1], "--format") == 0)
+            format = words[i];
+        else if (strncasecmp(words[i], "--format=", strlen("--format=")) == 0)
+            format = attached_value(words[i]);
+        if (strcmp(words[i], "--json") == 0 || hf_format_is_json(format))
             return true;
     }
     return false;
@@ -158,8 +162,10 @@ hf_status parse_arguments(struct invocation *call, const char *const *words, siz
 
 enum value_kind argument_kind(const struct command *command, size_t index)
 {
-    bool is_uniform = command->max_args == ANY_NUMBER && command->arg_kinds[1] == VALUE_TEXT;
-    return command->arg_kinds[is_uniform ? 0 : HF_MIN(index, HF_COUNT(command->arg_kinds) - 1)];
+    size_t at = HF_MIN(index, HF_COUNT(command->arg_kinds) - 1);
+    while (command->max_args == ANY_NUMBER && at > 0 && command->arg_kinds[at] == VALUE_TEXT)
+        at--;
+    return command->arg_kinds[at];
 }
 
 hf_status check_argument_count(const struct invocation *call, hf_error *err)

@@ -1,5 +1,6 @@
 #include "cli/options/dataset.h"
 
+#include "cli/options/arguments.h"
 #include "cli/options/options.h"
 #include "cli/output/output.h"
 #include "core/base/number.h"
@@ -160,11 +161,7 @@ hf_status list_dataset(hf_dataset **out, struct invocation *call, size_t index, 
     if (!workspace && call->args[index][0] == '\0')
         return hf_fail(err, HF_EUSAGE, "the path is empty");
     how.layout = (hf_layout)option_choice(call, "layout", (int)how.layout);
-    const struct command *command = call->command;
-    bool takes_more_paths =
-        command->arg_kinds[1] == VALUE_PATH ||
-        (command->arg_kinds[1] == VALUE_TEXT && command->max_args == ANY_NUMBER);
-    bool is_last = !takes_more_paths || index + 1 == call->arg_count;
+    bool is_last = argument_kind(call->command, 1) != VALUE_PATH || index + 1 == call->arg_count;
     HF_TRY(open_with_options(out, call, call->args[index], how, listing, is_last, err));
     return workspace ? add_pending_edits(out, workspace, err) : HF_OK;
 }

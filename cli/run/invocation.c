@@ -16,6 +16,7 @@
 #include "core/base/text.h"
 #include "core/io/io.h"
 #include "core/io/text.h"
+#include "core/text/format.h"
 
 #define LEAST_MEMORY (1 * HF_MIB)
 #define LARGEST_KEY_FILE (4 * HF_KIB)
@@ -108,13 +109,8 @@ hf_status invocation_prepare(struct invocation *call, hf_error *err)
 /* Before the first request, which could fail for a misleading cause on the wrong cluster. */
 static hf_status check_clusters(struct invocation *call, hf_error *err)
 {
-    const struct command *command = call->command;
-    enum value_kind kind = VALUE_TEXT;
     for (size_t i = 0; i < call->arg_count; i++) {
-        if (i < HF_COUNT(command->arg_kinds) &&
-            (command->arg_kinds[i] != VALUE_TEXT || command->max_args != ANY_NUMBER))
-            kind = command->arg_kinds[i];
-        if (kind == VALUE_PATH)
+        if (argument_kind(call->command, i) == VALUE_PATH)
             HF_TRY(hf_path_check_cluster(call->context, call->args[i], err));
     }
     for (size_t i = 0; i < call->options.count; i++) {
@@ -155,8 +151,8 @@ static hf_status finish_json(struct invocation *call, hf_status status, hf_error
 hf_status invocation_run(struct invocation *call, hf_error *err)
 {
     watch_json_memory();
-    const char *format = option_text(call, "format");
-    call->json.wanted = option_given(call, "json") || (format && strcasecmp(format, "jsonl") == 0);
+    call->json.wanted =
+        option_given(call, "json") || hf_format_is_json(option_text(call, "format"));
     /* The shell closes a redirection before it ends the invocation. */
     return finish_json(call, run_command(call, err), err);
 }

@@ -11,7 +11,7 @@ hf_status print_import_report(struct invocation *call, const hf_import *import,
                               const hf_destination *to, const char *table, hf_error *err);
 
 /* {"lines", "bad_lines", "short_lines"} */
-json_t *json_tally(const hf_import_counts *tally);
+json_t *json_import_counts(const hf_import_counts *counts);
 /* {"ts", "splits", "create"}: what the import has settled. The last is null unless it chose them.
  */
 json_t *json_import_plan(struct invocation *call, const hf_import *import, const char *table);
