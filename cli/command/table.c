@@ -1,7 +1,6 @@
-#include "cli/command/command.h"
-
 #include <strings.h>
 
+#include "cli/command/command.h"
 #include "core/base/escape.h"
 #include "core/base/names.h"
 

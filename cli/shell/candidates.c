@@ -1,8 +1,8 @@
-#include "cli/shell/candidates.h"
-
+/* The words that could finish a partly typed one. A source that fails just offers nothing. */
 #include "cli/output/output.h"
 #include "cli/shell/state/open_path.h"
 #include "cli/shell/state/state.h"
+#include "cli/shell/terminal.h"
 #include "core/base/text.h"
 #include "core/dataset/open/open.h"
 

@@ -1,13 +1,11 @@
-#include "cli/shell/completion.h"
-
-#include <stdio.h>
-
+/* Tab: working out what kind of word is being typed, and handing readline the candidates. */
 #include <readline/readline.h>
+#include <stdio.h>
 
 #include "cli/options/arguments.h"
 #include "cli/run/invocation.h"
-#include "cli/shell/candidates.h"
 #include "cli/shell/syntax/statement.h"
+#include "cli/shell/terminal.h"
 #include "core/base/escape.h"
 #include "core/base/text.h"
 #include "core/findings/findings.h"

@@ -1,13 +1,12 @@
-#include "cli/shell/history.h"
-
+/* The lines typed so far, kept in $XDG_STATE_HOME/hfsh/history for the user's eyes alone. */
 #include <errno.h>
 #include <fcntl.h>
+#include <readline/history.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <readline/history.h>
-
+#include "cli/shell/terminal.h"
 #include "core/io/io.h"
 
 #define LINES_KEPT 5000

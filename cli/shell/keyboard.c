@@ -1,16 +1,15 @@
-#include "cli/shell/keyboard.h"
-
+/* A line from readline, which a signal ends at whatever moment it comes. */
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <readline/readline.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include <readline/readline.h>
-
 #include "cli/command/signals.h"
+#include "cli/shell/terminal.h"
 #include "core/base/bytes.h"
 
 #define NO_KEY_YET (-3)

@@ -7,11 +7,9 @@
 
 #include "cli/command/signals.h"
 #include "cli/run/invocation.h"
-#include "cli/shell/completion.h"
-#include "cli/shell/history.h"
-#include "cli/shell/keyboard.h"
 #include "cli/shell/shell.h"
 #include "cli/shell/syntax/statement.h"
+#include "cli/shell/terminal.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
 

@@ -5,9 +5,10 @@
 #ifndef HF_CELL_DIFF_H
 #define HF_CELL_DIFF_H
 
+#include <hfsh/diff.h>
+
 #include "core/cell/cursor.h"
 #include "core/cell/representations.h"
-#include <hfsh/diff.h>
 
 /* The unmatched cells of one column are paired up this many at a time, within this much memory. */
 #define HF_DIFF_WINDOW_CELLS 65536

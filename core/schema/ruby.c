@@ -5,7 +5,6 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
-#include "core/schema/ruby_scalar.h"
 
 #define DEEPEST_NESTING 8
 #define MOST_OPERATORS 64

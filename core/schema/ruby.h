@@ -3,6 +3,7 @@
 #define HF_SCHEMA_RUBY_H
 
 #include "core/base/arena.h"
+#include "core/base/escape.h"
 
 typedef enum {
     HF_RUBY_STRING,
@@ -61,5 +62,23 @@ hf_status hf_ruby_check_key(const hf_ruby_value *member, hf_error *err);
 /* Fails with this status and fix, for an HF_RUBY_NAME where a value must stand. */
 hf_status hf_ruby_refuse_variable(const hf_ruby_value *name, hf_status status, const char *fix,
                                   hf_error *err);
+
+/* ---- ruby_scalar.c ---- */
+
+/* Fills the value's kind and text from what starts at reader->at. */
+hf_status hf_ruby_scalar(hf_ruby_value *value, hf_ruby *reader, hf_error *err);
+
+void hf_ruby_set_expecting(hf_ruby *reader, const char *what, hf_error *err);
+static inline hf_status hf_ruby_fail_expecting(hf_ruby *reader, const char *what, hf_error *err)
+{
+    hf_ruby_set_expecting(reader, what, err);
+    return HF_EDATA;
+}
+
+static inline hf_status hf_ruby_fail_code(hf_bytes code, hf_error *err)
+{
+    return hf_fail_fix(err, HF_EDATA, "write its value", "%s is Ruby code, which hfsh does not run",
+                       hf_show_within(code, 60).text);
+}
 
 #endif

@@ -1,10 +1,10 @@
-#include "core/schema/ruby_scalar.h"
-
+/* The part of the reader of Ruby that takes strings, numbers and names. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "core/base/text.h"
+#include "core/schema/ruby.h"
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"

@@ -4,7 +4,6 @@
 #include "core/hfile/read/scan.h"
 #include "core/hfile/read/seek.h"
 #include "core/view/read.h"
-#include "core/view/wanted_key.h"
 
 /* A seek reads the index, so a gap of a few blocks is read through. */
 #define IDLE_BLOCKS_BEFORE_SEEK 3

@@ -2,6 +2,7 @@
 #ifndef HF_VIEW_FILE_ROWS_H
 #define HF_VIEW_FILE_ROWS_H
 
+#include "core/cell/selection.h"
 #include "core/view/inputs.h"
 #include "core/view/read_counts.h"
 
@@ -22,5 +23,14 @@ hf_status hf_file_skipped_by(const char **reason, const hf_dataset *dataset,
 
 /* How many of these sorted cells have a row before this one. */
 size_t hf_cells_before(const hf_cell *cells, size_t count, hf_bytes row);
+
+/* ---- wanted_key.c ---- */
+
+/*
+ * In the selection's one row, the start of the first column from that of `key` on which the read
+ * needs: one that it names, or the empty one of such a family, which has the family's markers.
+ * It borrows from the selection. HF_END if there is none.
+ */
+hf_status hf_next_wanted_key(hf_key *wanted, const hf_selection *selection, const hf_key *key);
 
 #endif

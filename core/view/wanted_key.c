@@ -1,4 +1,5 @@
-#include "core/view/wanted_key.h"
+/* Where a read that names its columns can go on, to pass over the others of a wide row. */
+#include "core/view/file_rows.h"
 
 hf_status hf_next_wanted_key(hf_key *wanted, const hf_selection *selection, const hf_key *key)
 {

@@ -12,6 +12,7 @@
 #ifndef HF_WAL_DECODER_H
 #define HF_WAL_DECODER_H
 
+#include "core/cell/selection.h"
 #include "core/codec/compression.h"
 #include "core/wal/dictionary.h"
 #include "core/wal/wal.h"
@@ -65,5 +66,13 @@ hf_status hf_wal_decode_header(hf_wal_decoder *decoder, hf_bytes *input, hf_erro
 /* With HF_OK, decoder->entry is whole. A failure has neither an id nor an offset. */
 hf_status hf_wal_decode_entry(hf_wal_decoder *decoder, hf_bytes *input, hf_error *err);
 void hf_wal_decoder_release(hf_wal_decoder *decoder);
+
+/* ---- skip.c ---- */
+
+/*
+ * How many bytes at the start are such entries. It stops at any that is wanted, a marker, cut
+ * short or unusual, and so leaves every fault for the decoder to name.
+ */
+size_t hf_wal_skip(hf_bytes input, hf_row_range wanted);
 
 #endif

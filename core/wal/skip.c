@@ -1,5 +1,4 @@
-#include "core/wal/skip.h"
-
+/* Passing over the entries of a log without dictionaries that have none of the wanted rows. */
 #include "core/wal/decoder.h"
 
 #define LONGEST_SEQUENCE_ID 8

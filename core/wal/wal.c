@@ -3,7 +3,6 @@
 #include <poll.h>
 
 #include "core/wal/decoder.h"
-#include "core/wal/skip.h"
 
 #define MAGIC HF_LITERAL("PWAL")
 #define TRAILER HF_LITERAL("\0\0\0\0LAWP")

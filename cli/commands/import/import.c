@@ -1,6 +1,4 @@
-#include "cli/commands/import/importtsv.h"
-#include "cli/commands/import/options.h"
-#include "cli/commands/import/steps.h"
+#include "cli/commands/import/import.h"
 #include "cli/options/options.h"
 #include "cli/options/select.h"
 #include "core/io/hadoop/conf.h"

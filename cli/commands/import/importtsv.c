@@ -1,7 +1,7 @@
-#include "cli/commands/import/importtsv.h"
-
+/* ImportTsv's -Dkey=value options, for command lines that are carried over unchanged. */
 #include <strings.h>
 
+#include "cli/commands/import/import.h"
 #include "cli/options/arguments.h"
 #include "cli/options/options.h"
 #include "cli/output/output.h"

@@ -1,7 +1,7 @@
-#include "cli/commands/import/options.h"
-
+/* The options that tell `import` how lines become cells. */
 #include <strings.h>
 
+#include "cli/commands/import/import.h"
 #include "cli/options/options.h"
 #include "cli/options/select.h"
 #include "core/ops/import/combine.h"

@@ -1,7 +1,7 @@
-#include "cli/commands/import/report.h"
-
+/* What `import` says at its end. */
 #include <ctype.h>
 
+#include "cli/commands/import/import.h"
 #include "cli/options/options.h"
 #include "core/base/number.h"
 

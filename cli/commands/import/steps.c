@@ -1,8 +1,7 @@
-#include "cli/commands/import/steps.h"
-
+/* One import in steps, which a cluster runs on many machines. hfsh-spark(7) has the protocol. */
 #include <unistd.h>
 
-#include "cli/commands/import/report.h"
+#include "cli/commands/import/import.h"
 #include "cli/options/options.h"
 #include "core/base/number.h"
 #include "core/io/work_directory.h"

@@ -1,5 +1,5 @@
-#include "cli/commands/stats/codec_trial.h"
-
+/* The report of `stats --try-codecs`. */
+#include "cli/commands/stats/stats.h"
 #include "cli/output/text_table.h"
 #include "core/base/number.h"
 

@@ -1,7 +1,7 @@
-#include "cli/commands/stats/report.h"
-
+/* What `stats` prints. */
 #include <langinfo.h>
 
+#include "cli/commands/stats/stats.h"
 #include "cli/output/json_parts.h"
 #include "cli/output/text_table.h"
 #include "core/base/number.h"

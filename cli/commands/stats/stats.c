@@ -1,6 +1,5 @@
+#include "cli/commands/stats/stats.h"
 #include "cli/commands/dump/file_list.h"
-#include "cli/commands/stats/codec_trial.h"
-#include "cli/commands/stats/report.h"
 #include "cli/options/dataset.h"
 #include "cli/options/options.h"
 #include "cli/options/select.h"

@@ -1,5 +1,5 @@
-#include "cli/commands/verify/load_report.h"
-
+/* One load's files in a table: the cells, regions and fate of each. */
+#include "cli/commands/verify/report.h"
 #include "cli/output/text_table.h"
 #include "core/base/number.h"
 

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "cli/commands/explain/explanation.h"
-#include "cli/commands/verify/load_report.h"
 #include "cli/output/json_parts.h"
 #include "cli/output/json_result.h"
 #include "core/base/number.h"

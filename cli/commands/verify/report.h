@@ -11,4 +11,10 @@ hf_status print_verify_report(struct invocation *call, const hf_report *report, 
 /* NULL if memory runs out. */
 json_t *verify_report_json(const hf_report *report, bool ok);
 
+/* ---- load_report.c ---- */
+
+/* Without `everything`, a long table is cut to the files that fare worst. */
+hf_status print_load_files(struct invocation *call, const hf_load *load, bool everything,
+                           hf_error *err);
+
 #endif

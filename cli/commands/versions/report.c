@@ -1,9 +1,8 @@
-#include "cli/commands/versions/report.h"
-
+/* What `versions` prints: each stored cell of a row with its verdict. */
 #include <inttypes.h>
 
 #include "cli/commands/info/dataset_report.h"
-#include "cli/commands/versions/verdict_words.h"
+#include "cli/commands/versions/versions.h"
 #include "cli/output/json_stream.h"
 #include "cli/output/text_table.h"
 #include "core/base/number.h"

@@ -1,7 +1,7 @@
-#include "cli/commands/versions/verdict_words.h"
-
+/* The verdict on a stored cell, in words. */
 #include <inttypes.h>
 
+#include "cli/commands/versions/versions.h"
 #include "core/cell/tags.h"
 #include "core/time/timestamp.h"
 

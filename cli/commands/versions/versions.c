@@ -1,4 +1,4 @@
-#include "cli/commands/versions/report.h"
+#include "cli/commands/versions/versions.h"
 #include "cli/options/options.h"
 
 static hf_status run_versions(struct invocation *call, hf_error *err)

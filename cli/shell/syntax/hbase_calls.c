@@ -1,7 +1,7 @@
-#include "cli/shell/syntax/hbase_calls.h"
-
+/* What the arguments of HBase's get, scan, put and delete mean, in the words of our commands. */
 #include <inttypes.h>
 
+#include "cli/shell/syntax/hbase_shell.h"
 #include "core/base/names.h"
 #include "core/base/number.h"
 #include "core/base/text.h"

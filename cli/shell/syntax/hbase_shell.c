@@ -1,6 +1,5 @@
 #include "cli/shell/syntax/hbase_shell.h"
 
-#include "cli/shell/syntax/hbase_calls.h"
 #include "core/base/text.h"
 
 #define CURLED_QUOTE "\xE2\x80" /* how each of them starts */

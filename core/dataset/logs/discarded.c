@@ -1,4 +1,10 @@
-#include "core/dataset/logs/discarded.h"
+/*
+ * Edits that HBase has thrown away, though a log still has them. A table that is dropped and
+ * cloned, or a region that is truncated, comes back under the same name and with lower sequence
+ * ids, so only the order of events tells: nothing from before a region's last opening or closing is
+ * in memory.
+ */
+#include "core/dataset/logs/wal_tail.h"
 
 /* A region that opens at sequence id N logs that as N + 2, and one that closes there as N. */
 #define OPENING_IDS 2

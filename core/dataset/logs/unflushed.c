@@ -1,7 +1,7 @@
 #include "core/dataset/logs/unflushed.h"
 
 #include "core/base/pipeline.h"
-#include "core/dataset/logs/discarded.h"
+#include "core/dataset/logs/wal_tail.h"
 #include "core/time/timestamp.h"
 
 /* A log that was archived this long before the files were listed has nothing that they lack. */

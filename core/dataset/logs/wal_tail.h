@@ -54,4 +54,14 @@ void hf_wal_tail_drop_flushed(hf_wal_tail *tail, const hf_dataset *table);
 void hf_wal_tail_rewind(hf_wal_tail *tail);
 void hf_wal_tail_release(hf_wal_tail *tail);
 
+/* ---- discarded.c ---- */
+
+/*
+ * Rewinds the tails, which are in the order of their names, that took such edits, so that another
+ * reading skips them; *rewound says whether any did. Fails with HF_TABLE_CHANGING if the logs know
+ * of files that the table's listing missed.
+ */
+hf_status hf_find_discarded(bool *rewound, hf_wal_tail *tails, size_t count,
+                            const hf_dataset *table, hf_error *err);
+
 #endif

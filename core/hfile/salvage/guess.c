@@ -2,9 +2,8 @@
  * A wrong guess does not survive: the payload must expand to the size in its header, and its cells
  * must fill it exactly, with known types and well-formed tags.
  */
-#include "core/hfile/salvage/guess.h"
-
 #include "core/cell/tags.h"
+#include "core/hfile/salvage/blocks.h"
 
 static const hf_compression codecs[] = {
     HF_COMPRESSION_NONE, HF_COMPRESSION_GZ,     HF_COMPRESSION_ZSTD, HF_COMPRESSION_BZIP2,

@@ -3,7 +3,7 @@
  * origin, which lies inside a block of the outer file. Bytes that were cut out or put in move the
  * outer file's origin too, so then it counts how a run of blocks ends, and what follows it.
  */
-#include "core/hfile/salvage/resync.h"
+#include "core/hfile/salvage/blocks.h"
 
 #define NO_ORIGIN INT64_MIN
 /* Keeps the time linear in a file that is nothing but short runs. */

@@ -1,8 +1,7 @@
 #include "core/hfile/salvage/salvage.h"
 
 #include "core/hfile/read/seek.h"
-#include "core/hfile/salvage/guess.h"
-#include "core/hfile/salvage/resync.h"
+#include "core/hfile/salvage/blocks.h"
 
 #define READ_AHEAD (256 * HF_KIB)
 #define NESTED "the block here belongs to an HFile inside a value"

@@ -6,7 +6,6 @@
 
 #include "core/base/escape.h"
 #include "core/io/aws/profile.h"
-#include "core/io/aws/program.h"
 #include "core/io/state.h"
 
 #define RENEWAL_MARGIN_SECONDS 300

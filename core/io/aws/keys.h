@@ -27,4 +27,13 @@ hf_aws_keys hf_aws_keys_copy(hf_aws_keys keys, hf_arena *arena);
 /* HF_EUSAGE, with that advice, if they are incomplete. */
 hf_status hf_aws_keys_check(const hf_aws_keys *keys, const char *fix, hf_error *err);
 
+/* ---- program.c ---- */
+
+/*
+ * Appends its standard output, which is never on a disk. It is found on PATH, and has no input.
+ * HF_ENOTFOUND if there is no such program; HF_EIO, with its own words, if it fails.
+ */
+hf_status hf_program_run(hf_buffer *out, hf_context *context, const char *const *argv,
+                         hf_error *err);
+
 #endif

@@ -1,5 +1,4 @@
-#include "core/io/aws/program.h"
-
+/* Running another program for the little that it prints. */
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/base/text.h"
+#include "core/io/aws/keys.h"
 #include "core/io/http/client.h"
 
 #define MAX_PRINTED HF_MIB

@@ -1,6 +1,5 @@
 #include "core/io/hdfs/cluster.h"
 
-#include "core/io/hdfs/token.h"
 #include "core/io/hdfs/webhdfs.h"
 #include "core/io/local/local.h"
 #include "core/io/state.h"

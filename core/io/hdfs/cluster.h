@@ -35,4 +35,15 @@ typedef struct hf_hdfs {
 /* Contacts nothing. It lasts as long as the context. */
 hf_status hf_hdfs_find(hf_hdfs **out, hf_context *context, const char *path, hf_error *err);
 
+/* ---- token.c ---- */
+
+/* Delegation tokens, which stand in for a Kerberos ticket where a job has none, as on YARN. */
+
+/*
+ * The token that the files of $HADOOP_TOKEN_FILE_LOCATION hold for a cluster, as a URL carries it.
+ * It lies in the arena, and is NULL if there is none.
+ */
+hf_status hf_hadoop_token_find(const char **token, hf_context *context, const hf_name_nodes *nodes,
+                               hf_arena *arena, hf_error *err);
+
 #endif

@@ -2,12 +2,11 @@
  * A file is "HDTS" and a version. Version 0 goes on with a count, and an alias and a token for
  * each; version 1 with a protobuf message.
  */
-#include "core/io/hdfs/token.h"
-
 #include <netdb.h>
 
 #include "core/base/text.h"
 #include "core/base/wire.h"
+#include "core/io/hdfs/cluster.h"
 #include "core/io/hdfs/token.pb-c.h"
 #include "core/io/http/http.h"
 #include "core/io/state.h"

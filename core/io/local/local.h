@@ -3,8 +3,10 @@
 #define HF_IO_LOCAL_LOCAL_H
 
 #include <sys/stat.h>
+#include <sys/types.h>
 
 #include "core/io/backend.h"
+#include "core/io/io.h"
 
 extern const hf_backend hf_local_backend;
 
@@ -39,5 +41,17 @@ hf_status hf_local_rename(hf_context *context, const char *from, const char *to,
                           hf_error *err);
 hf_status hf_local_remove(hf_context *context, const char *path, hf_error *err);
 int hf_local_lock(const char *path);
+
+/* ---- write_behind.c ---- */
+
+typedef struct hf_write_behind hf_write_behind;
+
+/* `offset` is the file's size, a whole number of MiB. The descriptor stays the caller's. */
+hf_status hf_write_behind_start(hf_write_behind **out, int descriptor, off_t offset, hf_error *err);
+/* A failure may be that of earlier bytes. */
+hf_status hf_write_behind_add(hf_write_behind *behind, hf_bytes bytes, hf_error *err);
+hf_status hf_write_behind_finish(hf_write_behind *behind, hf_error *err);
+/* Call it before closing the descriptor. */
+void hf_write_behind_free(hf_write_behind *behind);
 
 #endif

@@ -10,7 +10,6 @@
 
 #include "core/base/number.h"
 #include "core/io/local/local.h"
-#include "core/io/local/write_behind.h"
 #include "core/io/path.h"
 
 /* So much of a file goes through the page cache, and the rest is written behind. */

@@ -1,4 +1,8 @@
-#include "core/io/local/write_behind.h"
+/*
+ * Appends to a local file straight to the disk, while the caller makes the next bytes. For a large
+ * file the page cache costs more than encoding does, and pushes out what others are reading.
+ */
+#include "core/io/local/local.h"
 
 #include <aio.h>
 #include <errno.h>

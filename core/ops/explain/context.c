@@ -1,6 +1,6 @@
-#include "core/ops/explain/context.h"
-
+/* What the rest of a trace says of a message that has several causes, or of an unknown one. */
 #include "core/base/text.h"
+#include "core/ops/explain/trace.h"
 
 /* How far below the throw a frame still tells what failed. */
 #define TELLING_FRAMES 12

@@ -1,8 +1,7 @@
 #include "core/ops/explain/explain.h"
 
 #include "core/base/text.h"
-#include "core/ops/explain/context.h"
-#include "core/ops/explain/fragment.h"
+#include "core/ops/explain/trace.h"
 
 /* What is kept of a line. HBase's own words come before the keys and paths that make one long. */
 #define LONGEST_LINE (64 * HF_KIB)

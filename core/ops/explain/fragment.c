@@ -1,5 +1,4 @@
-#include "core/ops/explain/fragment.h"
-
+/* Knowing a message by a piece that lacks its telling part. */
 #include <stdio.h>
 #include <strings.h>
 

@@ -5,6 +5,7 @@
 #include "core/base/array.h"
 #include "core/base/buffer.h"
 #include "core/base/text.h"
+#include "core/findings/messages.h"
 
 typedef enum {
     HF_LEVEL_DEBUG,
@@ -51,5 +52,21 @@ static inline bool hf_is_word_byte(uint8_t byte)
 {
     return (uint8_t)((byte | 0x20) - 'a') < 26 || (uint8_t)(byte - '0') < 10;
 }
+
+/* ---- context.c ---- */
+
+/* The finding that a message of `id`, at an offset of the trace's text, stands for there. NULL if
+ * it is harmless there. */
+const char *hf_id_in_context(const char *id, const hf_trace *trace, size_t offset);
+/* The finding that the innermost exception's frames point to, or NULL. */
+const char *hf_id_of_frames(const hf_trace *trace);
+
+/* ---- fragment.c ---- */
+
+#define HF_LONGEST_FRAGMENT 1024
+
+/* The set with the message that the text is a piece of, or that it starts or ends in the middle
+ * of. NULL if the words are too few or too ordinary, or fit two findings' messages equally. */
+const hf_message_set *hf_messages_with_fragment(hf_bytes text);
 
 #endif

@@ -1,7 +1,10 @@
-#include "core/ops/import/dialect.h"
-
+/*
+ * Which separator a file has, and which line is its header. Each usual separator is tried on the
+ * first lines. One that fits is taken, and two that fit are an error.
+ */
 #include "core/base/number.h"
 #include "core/io/lines.h"
+#include "core/ops/import/sample.h"
 
 /* Text is full of spaces, so they are never taken unasked. */
 static const struct {

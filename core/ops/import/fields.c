@@ -1,8 +1,8 @@
-#include "core/ops/import/fields.h"
-
+/* The fields of a line that are no values: its time and its TTL. A bad one gives HF_EDATA. */
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/cell/tags.h"
+#include "core/ops/import/rows.h"
 
 #define LONGEST_NUMBER 64
 

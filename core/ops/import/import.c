@@ -1,6 +1,5 @@
 #include "core/ops/import/import.h"
 
-#include "core/ops/import/region_writers.h"
 #include "core/ops/import/row_sample.h"
 #include "core/ops/import/shuffle.h"
 

@@ -6,6 +6,8 @@
 #ifndef HF_OPS_IMPORT_IMPORT_H
 #define HF_OPS_IMPORT_IMPORT_H
 
+#include "core/cell/cursor.h"
+#include "core/cell/policy.h"
 #include "core/ops/import/combine.h"
 #include "core/ops/import/reader.h"
 #include "core/sort/duplicates.h"
@@ -54,5 +56,21 @@ hf_status hf_import_gather(hf_import *import, const char *path, size_t region, h
 /* Sorts, folds and writes what was read or gathered. */
 hf_status hf_import_write(hf_import *import, hf_error *err);
 void hf_import_release(hf_import *import);
+
+/* ---- versions.c ---- */
+
+/*
+ * Of sorted Puts with distinct keys, passes the first `limit` of each column, or if that is 0, as
+ * many as its family's policy keeps. *dropped must outlive the cursor.
+ */
+hf_status hf_cursor_newest_versions(hf_cursor **out, hf_cursor *input, uint32_t limit,
+                                    hf_policies policies, uint64_t *dropped, hf_error *err);
+
+/* ---- region_writers.c ---- */
+
+/* Folding and writing an import's sorted cells, with ranges of regions side by side. */
+
+/* The sorter must be finished. Without a staging, the cells are only counted. */
+hf_status hf_import_write_regions(hf_import *import, hf_error *err);
 
 #endif

@@ -1,9 +1,11 @@
-#include "core/ops/import/layout.h"
-
+/*
+ * How a file is laid out: lines to skip, a title, a header, the separator. That follows from its
+ * start alone, so every slice of a file is read as the whole is.
+ */
 #include "core/base/text.h"
 #include "core/io/lines.h"
 #include "core/ops/import/ambiguity.h"
-#include "core/ops/import/dialect.h"
+#include "core/ops/import/sample.h"
 
 #define MOST_COMPARED_NAMES 1000
 

@@ -1,7 +1,7 @@
 #include "core/ops/import/reader.h"
 
 #include "core/base/pipeline.h"
-#include "core/ops/import/layout.h"
+#include "core/ops/import/sample.h"
 #include "core/text/inputs.h"
 
 /* Lines have no numbers in a part that starts within its file. */

@@ -2,10 +2,8 @@
  * A file is appended to by one thread, so each thread writes a range of rows of its own. Ranges end
  * only where regions do, and so the files are the same however many there are.
  */
-#include "core/ops/import/region_writers.h"
-
 #include "core/base/pipeline.h"
-#include "core/ops/import/versions.h"
+#include "core/ops/import/import.h"
 #include "core/sort/fold.h"
 
 /* The blocks that a file's writer has in flight, for each thread. */

@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "core/ops/import/ambiguity.h"
 #include "core/ops/import/combine.h"
-#include "core/ops/import/fields.h"
 
 #define MAX_RECORDS_SIZE (2 * HF_MIB)
 

@@ -37,4 +37,22 @@ bool hf_field_is_numeric(hf_bytes field);
 /* Whether the field is the column's qualifier, with or without its family. */
 bool hf_field_names(hf_bytes field, const hf_key *column);
 
+/* ---- dialect.c ---- */
+
+/* Both leave the sample in the dialect that was settled. `skipped` lines lie above the text. */
+hf_status hf_dialect_from_header(hf_sample *sample, size_t *header, hf_bytes text, int64_t skipped,
+                                 const hf_row_rules *rules, hf_error *err);
+/* *advice, in the arena, is for lines that will then have the wrong number of fields. */
+hf_status hf_dialect_from_columns(hf_sample *sample, const char **advice, hf_bytes text,
+                                  const hf_row_rules *rules, hf_arena *arena, hf_error *err);
+
+/* ---- layout.c ---- */
+
+/*
+ * Takes what stands above the data off a file that has just been opened. While the rules lack
+ * columns, a header gives them; later headers must then be the same. All results lie in the arena.
+ */
+hf_status hf_row_layout_read(hf_row_layout *layout, hf_row_rules *rules, hf_chunks *chunks,
+                             hf_arena *arena, hf_error *err);
+
 #endif

@@ -1,4 +1,6 @@
-#include "core/ops/import/versions.h"
+/* Leaving out the versions of a column that HBase would not show, and would drop when it compacts.
+ */
+#include "core/ops/import/import.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
-#include "core/ops/sync/amazon.h"
-
+/* What the address of a domain or a collection of Amazon's OpenSearch tells. */
 #include <strings.h>
 
 #include "core/io/path.h"
+#include "core/ops/sync/server.h"
 
 /* What follows the region in a host's name. */
 static const char *const endings[] = {".es.amazonaws.com", ".es.amazonaws.com.cn",

@@ -1,4 +1,8 @@
-#include "core/ops/sync/field_types.h"
+/*
+ * Whether the fields of an index take the values that are sent. The engine does not refuse a number
+ * for a field of text, nor a fraction for an integer: it converts them, and searches go wrong.
+ */
+#include "core/ops/sync/run.h"
 
 #define NEW_INDEX_FIX "a field's type cannot change: sync into a new index, or delete this one"
 

@@ -30,4 +30,15 @@ void hf_index_facts_release(hf_index_facts *facts);
 hf_status hf_index_create(hf_server *server, json_t *definition, hf_error *err);
 hf_status hf_index_change_mapping(hf_server *server, json_t *change, hf_error *err);
 
+/* ---- version.c ---- */
+
+#define HF_LEAST_ENGINE "sync needs OpenSearch, or Elasticsearch 7.0 or later"
+
+/*
+ * HF_EUSAGE for an older one, and HF_END if nothing tells. `remembers` is for a run that relies on
+ * what it has sent before, and so has to see that an index was restored.
+ */
+hf_status hf_version_check(hf_server *server, const hf_index_facts *index, bool remembers,
+                           hf_error *err);
+
 #endif

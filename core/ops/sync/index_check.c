@@ -1,8 +1,7 @@
-#include "core/ops/sync/index_check.h"
-
-#include "core/ops/sync/field_types.h"
+/* Whether the index can be kept equal to the table, and is still the one that was filled. */
+#include "core/ops/sync/index.h"
 #include "core/ops/sync/mapping.h"
-#include "core/ops/sync/version.h"
+#include "core/ops/sync/run.h"
 
 static bool remembers(const hf_sync_run *run)
 {

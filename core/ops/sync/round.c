@@ -1,6 +1,5 @@
 #include "core/base/number.h"
 #include "core/ops/sync/changes.h"
-#include "core/ops/sync/index_check.h"
 #include "core/ops/sync/keyless.h"
 #include "core/ops/sync/rows.h"
 #include "core/ops/sync/run.h"

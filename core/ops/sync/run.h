@@ -4,6 +4,8 @@
 
 #include "core/ops/sync/bulk.h"
 #include "core/ops/sync/checkpoint.h"
+#include "core/ops/sync/document.h"
+#include "core/ops/sync/index.h"
 #include "core/ops/sync/live_table.h"
 #include "core/ops/sync/sweep.h"
 #include "core/ops/sync/sync.h"
@@ -53,5 +55,31 @@ static inline const char *hf_sync_table_name(const hf_sync_run *run)
     const hf_dataset *table = run->live.dataset;
     return hf_layout_has_stores(table->layout) ? table->table : NULL;
 }
+
+/* ---- field_types.c ---- */
+
+/* HF_EUSAGE for the first field that does not. `is_own` is as from hf_mapping_is_own. */
+hf_status hf_field_types_check(const hf_index_facts *index, bool is_own,
+                               const hf_document_shape *shape, hf_error *err);
+
+/* ---- index_check.c ---- */
+
+typedef struct {
+    bool is_new;      /* it has just been created, or would be but for a dry run */
+    bool is_another;  /* than the checkpoint's */
+    const char *lost; /* why it may not hold what was sent, or NULL */
+} hf_index_news;
+
+/*
+ * Before anything is sent. Creates the index if need be, and notes it in run->index and
+ * run->checkpoint. `begins_pass` is for a full pass that is due whatever has become of the index.
+ */
+hf_status hf_index_check_before(hf_index_news *news, hf_sync_run *run, bool begins_pass,
+                                hf_error *err);
+/*
+ * When all has been sent, or there was nothing to send: HF_END if the index has changed since the
+ * check before. With `fields`, it also checks those that the engine may have added meanwhile.
+ */
+hf_status hf_index_check_after(hf_sync_run *run, bool fields, hf_error *err);
 
 #endif

@@ -1,7 +1,6 @@
 #include "core/ops/sync/server.h"
 
 #include "core/base/text.h"
-#include "core/ops/sync/amazon.h"
 
 #define URL_FORM "write http[s]://HOST:PORT/INDEX"
 #define CREDENTIALS_FIX "set HFSH_SYNC_USER and HFSH_SYNC_PASSWORD, or HFSH_SYNC_API_KEY"

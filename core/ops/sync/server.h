@@ -5,6 +5,7 @@
 #ifndef HF_OPS_SYNC_SERVER_H
 #define HF_OPS_SYNC_SERVER_H
 
+#include "core/base/bytes.h"
 #include "core/io/aws/aws.h"
 #include "core/ops/sync/json.h"
 
@@ -60,5 +61,10 @@ hf_shown hf_server_show_error(const hf_server *server, const json_t *error);
 /* Amazon's OpenSearch Serverless, which has neither a refresh nor a scroll. */
 bool hf_server_is_serverless(const hf_server *server);
 void hf_server_release(hf_server *server);
+
+/* ---- amazon.c ---- */
+
+/* Empty for any other URL, such as that of a custom endpoint or a tunnel. */
+hf_bytes hf_amazon_region(const char *url);
 
 #endif

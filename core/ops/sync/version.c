@@ -1,6 +1,6 @@
-#include "core/ops/sync/version.h"
-
+/* The least releases of Elasticsearch that will do. Any release of OpenSearch does. */
 #include "core/base/number.h"
+#include "core/ops/sync/index.h"
 
 /* As the engines number them: 7.17.25 is 7172599. OpenSearch's numbers are all far greater. */
 #define MAJOR 1000000

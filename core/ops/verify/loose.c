@@ -1,5 +1,4 @@
-#include "core/ops/verify/loose.h"
-
+/* Checking what is no part of a table: a file, a staging directory, several, or any directory. */
 #include <limits.h>
 
 #include "core/base/number.h"
@@ -7,6 +6,7 @@
 #include "core/ops/verify/load/prediction.h"
 #include "core/ops/verify/loaded/loaded_cells.h"
 #include "core/ops/verify/store/stores.h"
+#include "core/ops/verify/verify.h"
 #include "core/schema/names.h"
 
 /* Of a file in DIR/FAMILY, and in the output of MultiTableHFileOutputFormat. */

@@ -5,7 +5,6 @@
 #include "core/ops/verify/file/files.h"
 #include "core/ops/verify/file/summary_json.h"
 #include "core/ops/verify/loaded/manifest_check.h"
-#include "core/ops/verify/loose.h"
 #include "core/ops/verify/store/stores.h"
 
 static hf_status enlist_path(hf_verifier *verifier, const char *path, hf_error *err)

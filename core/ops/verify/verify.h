@@ -3,6 +3,7 @@
 #define HF_OPS_VERIFY_VERIFY_H
 
 #include "core/ops/verify/state/request.h"
+#include "core/ops/verify/state/verifier.h"
 
 /* What hf_verify makes of its options. The request borrows from them and from the arena. */
 hf_status hf_verify_request_of(hf_verify_request *request, hf_context *context,
@@ -19,5 +20,11 @@ hf_status hf_verify_run(hf_report **out, hf_context *context, const hf_verify_re
  */
 hf_status hf_verify_part(hf_buffer *out, hf_context *context, const hf_verify_request *request,
                          size_t part, size_t part_count, hf_error *err);
+
+/* ---- loose.c ---- */
+
+hf_status hf_enlist_loose(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err);
+hf_status hf_judge_loose(hf_layout *layout, hf_verifier *verifier, const hf_dataset *dataset,
+                         hf_error *err);
 
 #endif

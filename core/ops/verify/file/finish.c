@@ -1,10 +1,9 @@
 /* Holding what a file says of itself to what its blocks turned out to hold. */
-#include "core/ops/verify/file/file_check.h"
-
 #include <inttypes.h>
 
 #include "core/base/number.h"
 #include "core/hfile/read/seek.h"
+#include "core/ops/verify/file/file_check.h"
 
 #define IN_TRAILER(check, id, ...)                                                                 \
     hf_found(&(check)->summary->findings, id, (check)->summary->path,                              \

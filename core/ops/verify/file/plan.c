@@ -1,7 +1,6 @@
 /* Cutting a file into runs along its index. The cuts depend on the file alone. */
-#include "core/ops/verify/file/file_check.h"
-
 #include "core/hfile/read/seek.h"
+#include "core/ops/verify/file/file_check.h"
 
 #define RUN_SIZE (1 * HF_MIB)
 

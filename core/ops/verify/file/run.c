@@ -1,9 +1,8 @@
 /* Checking a run of blocks, and the seam between it and the run before. */
-#include "core/ops/verify/file/file_check.h"
-
 #include <inttypes.h>
 
 #include "core/ops/verify/file/fast_path.h"
+#include "core/ops/verify/file/file_check.h"
 
 /* After this many, a run is taken to be all of a kind. */
 #define MOST_FAST_PATH_MISSES 2

@@ -1,4 +1,4 @@
-#include "core/ops/sync/amazon.h"
+#include "core/ops/sync/server.h"
 
 #include "tests/support/support.h"
 

@@ -1,8 +1,23 @@
-/* The words that could finish a partly typed one. A source that fails just offers nothing. */
-#ifndef CLI_SHELL_CANDIDATES_H
-#define CLI_SHELL_CANDIDATES_H
+/* What the conversation on a terminal is made of. */
+#ifndef CLI_SHELL_TERMINAL_H
+#define CLI_SHELL_TERMINAL_H
 
 #include "cli/command/command.h"
+#include "cli/shell/shell.h"
+
+/* ---- keyboard.c ---- */
+
+/* The caller frees it. NULL at the end of the input, and after a signal: see signals_caught. */
+char *keyboard_read_line(const char *prompt);
+
+/* ---- history.c ---- */
+
+/* Returns the file's path, which the caller frees; or NULL, with a warning, if it is unusable. */
+char *history_load(void);
+/* Leaves out a line that starts with a space, repeats the last, or holds a credential. */
+void history_record(const char *file, const char *line);
+
+/* ---- candidates.c ---- */
 
 struct candidates {
     struct invocation *call; /* prepared, with the shell's settings */
@@ -20,5 +35,9 @@ void offer_paths(struct candidates *found, const char *base);
 void offer_tables(struct candidates *found);
 void offer_rows(struct candidates *found);
 void offer_columns(struct candidates *found, const char *row);
+
+/* ---- completion.c ---- */
+
+void completion_install(struct shell *shell);
 
 #endif
