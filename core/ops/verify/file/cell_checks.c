@@ -1,17 +1,8 @@
 #include "core/ops/verify/file/cell_checks.h"
 
-#include "core/ops/verify/file/cell_traits.h"
+#include "core/hfile/encoding/padded.h"
 
 #define CLOCK_SKEW_ALLOWED INT64_C(3600000)
-/* The most that a Put may hold, by default. */
-#define LARGE_CELL (10 * HF_MIB)
-
-/* How a cell stands to the one before it. */
-typedef enum {
-    SAME_COLUMN,
-    NEW_COLUMN,
-    NEW_ROW
-} step;
 
 static void clear_run_length(hf_run_length *run_length)
 {
@@ -33,45 +24,22 @@ void hf_cell_checks_begin(hf_cell_checks *checks, hf_order order, int64_t now)
     checks->mob_references.count = 0;
 }
 
-/* ---- One cell ---- */
-
-static hf_cell_fault sighting_of_time(int64_t timestamp)
+static HF_ALWAYS_INLINE void count_faults(hf_cell_counts *counts, hf_fault_set faults,
+                                          int64_t offset, const hf_key *key, const hf_key *other)
 {
-    hf_timestamp_class found = hf_timestamp_classify(timestamp);
-    if (found.inverted)
-        return HF_SEEN_INVERTED_TIME;
-    if (found.kind == HF_TIMESTAMP_NEGATIVE)
-        return HF_SEEN_NEGATIVE_TIME;
-    if (found.kind == HF_TIMESTAMP_LATEST)
-        return HF_SEEN_LATEST_TIME;
-    switch (found.unit) {
-    case HF_TIME_S:
-        return HF_SEEN_SECONDS;
-    case HF_TIME_US:
-        return HF_SEEN_MICROSECONDS;
-    case HF_TIME_NS:
-        return HF_SEEN_NANOSECONDS;
-    case HF_TIME_COMPACT:
-        return HF_SEEN_COMPACT_TIME;
-    default:
-        return timestamp < HF_FIRST_ORDINARY_TIME ? HF_SEEN_SMALL_TIME : HF_SEEN_FUTURE_TIME;
-    }
+    for (; faults; faults &= faults - 1)
+        hf_cell_counts_add(counts, (hf_cell_fault)__builtin_ctzll(faults), offset, key, other);
 }
 
-static void look_at_tags(hf_cell_checks *checks, const hf_cell *cell, int64_t offset)
+/* ---- One cell ---- */
+
+static void add_tags(hf_cell_checks *checks, const hf_cell *cell, hf_fault_set faults)
 {
     hf_cell_counts *counts = &checks->counts;
     hf_cell_totals *totals = &checks->totals;
     totals->max_tags_length = HF_MAX(totals->max_tags_length, cell->tags.len);
-    if (cell->tags.len > HF_MAX_TAGS_LENGTH)
-        hf_cell_counts_add(counts, HF_SEEN_LONG_TAGS, offset, &cell->key, NULL);
-    if (!hf_tags_well_formed(cell->tags))
-        hf_cell_counts_add(counts, HF_SEEN_BAD_TAGS, offset, &cell->key, NULL);
-
     hf_tag_expiry expiry;
-    if (hf_ttl_tag_overflows(cell))
-        hf_cell_counts_add(counts, HF_SEEN_TTL_OVERFLOW, offset, &cell->key, NULL);
-    else if (hf_tag_expiry_of(&expiry, cell))
+    if (!(faults & HF_FAULT_BIT(TTL_OVERFLOW)) && hf_tag_expiry_of(&expiry, cell))
         totals->earliest_tag_expiry = HF_MIN(totals->earliest_tag_expiry, expiry.at);
 
     hf_bytes ignored;
@@ -82,21 +50,15 @@ static void look_at_tags(hf_cell_checks *checks, const hf_cell *cell, int64_t of
     }
 }
 
-static void look_at_type(hf_cell_checks *checks, const hf_key *key, int64_t offset,
-                         hf_bloom_probe *deletes)
+static void add_marker(hf_cell_checks *checks, const hf_key *key, int64_t offset,
+                       hf_bloom_probe *deletes)
 {
-    if (!hf_type_is_marker(key->type)) {
-        hf_cell_counts_add(&checks->counts,
-                           hf_type_name(key->type) ? HF_SEEN_SEARCH_TYPE : HF_SEEN_UNKNOWN_TYPE,
-                           offset, key, NULL);
-        return;
-    }
     checks->totals.markers++;
     if (!hf_type_is_family_marker(key->type))
         return;
     checks->totals.family_markers++;
     if (deletes->bloom && hf_bloom_probe_misses(deletes, key))
-        hf_cell_counts_add(&checks->counts, HF_SEEN_DELETE_BLOOM_MISS, offset, key, NULL);
+        hf_cell_counts_add(&checks->counts, HF_FAULT_DELETE_BLOOM_MISS, offset, key, NULL);
 }
 
 /* All there is to check in a cell on its own. The loop below spares ordinary Puts this. */
@@ -105,76 +67,42 @@ static __attribute__((noinline)) void look_closely(hf_cell_checks *checks, const
 {
     const hf_key *key = &cell->key;
     hf_cell_totals *totals = &checks->totals;
-    hf_cell_counts *counts = &checks->counts;
     totals->min_ts = HF_MIN(totals->min_ts, key->timestamp);
     totals->max_ts = HF_MAX(totals->max_ts, key->timestamp);
     if (key->type == HF_TYPE_PUT) {
         totals->earliest_put_ts = HF_MIN(totals->earliest_put_ts, key->timestamp);
     } else {
         totals->puts--;
-        look_at_type(checks, key, offset, &probes->deletes);
+        if (hf_type_is_marker(key->type))
+            add_marker(checks, key, offset, &probes->deletes);
     }
     if (checks->order == HF_ORDER_RAW)
         return;
-    if (hf_timestamp_is_inverted(key->timestamp))
-        hf_cell_counts_add(counts, HF_SEEN_INVERTED_TIME, offset, key, NULL);
-    else if (key->timestamp < HF_FIRST_ORDINARY_TIME || key->timestamp > checks->horizon)
-        hf_cell_counts_add(counts, sighting_of_time(key->timestamp), offset, key, NULL);
-    if (key->row.len == 0)
-        hf_cell_counts_add(counts, HF_SEEN_EMPTY_ROW, offset, key, NULL);
-    if (key->row.len > HF_MAX_ROW_LENGTH || key->family.len > HF_MAX_FAMILY_LENGTH)
-        hf_cell_counts_add(counts, HF_SEEN_LONG_KEY, offset, key, NULL);
-    if (hf_key_size(key) + cell->value.len > LARGE_CELL)
-        hf_cell_counts_add(counts, HF_SEEN_LARGE_CELL, offset, key, NULL);
+    hf_fault_set faults = hf_faults_of_cell(cell, checks->horizon, HF_ALL_FAULTS);
+    count_faults(&checks->counts, faults, offset, key, NULL);
     if (cell->tags.len > 0)
-        look_at_tags(checks, cell, offset);
+        add_tags(checks, cell, faults);
 }
 
 /* ---- A cell and the one before it ---- */
 
-static step compare_in_row(hf_cell_counts *counts, const hf_key *before, const hf_key *key,
-                           bool same_value, int64_t offset)
-{
-    int qualifiers = hf_bytes_compare(before->qualifier, key->qualifier);
-    if (qualifiers > 0 && hf_type_is_family_marker(key->type)) {
-        hf_cell_counts_add(counts, HF_SEEN_MARKER_DISORDER, offset, key, before);
-    } else if (qualifiers > 0) {
-        hf_cell_counts_add(counts, HF_SEEN_QUALIFIER_DISORDER, offset, key, before);
-        hf_vote_on_names(counts->qualifier_mistakes, before->qualifier, key->qualifier);
-    }
-    if (qualifiers != 0)
-        return NEW_COLUMN;
-
-    if (before->timestamp < key->timestamp)
-        hf_cell_counts_add(counts, HF_SEEN_TIMESTAMP_DISORDER, offset, key, before);
-    else if (before->timestamp > key->timestamp) {
-        if (hf_timestamps_mixed(before->timestamp, key->timestamp))
-            hf_cell_counts_add(counts, HF_SEEN_MIXED_TIMES, offset, key, before);
-    } else if (before->type < key->type)
-        hf_cell_counts_add(counts, HF_SEEN_MARKER_DISORDER, offset, key, before);
-    else if (before->type == key->type)
-        hf_cell_counts_add(counts,
-                           same_value ? HF_SEEN_DUPLICATE_SAME : HF_SEEN_DUPLICATE_DIFFERING,
-                           offset, key, NULL);
-    return SAME_COLUMN;
-}
-
-static __attribute__((noinline)) step compare_closely(hf_cell_checks *checks, const hf_key *before,
-                                                      const hf_key *key, bool same_value,
-                                                      int64_t offset)
+static __attribute__((noinline)) hf_cell_step compare_closely(hf_cell_checks *checks,
+                                                              const hf_key *before,
+                                                              const hf_key *key, bool same_value,
+                                                              int64_t offset)
 {
     hf_cell_counts *counts = &checks->counts;
-    bool same_family = hf_bytes_equal(before->family, key->family);
-    if (!same_family)
-        hf_cell_counts_add(counts, HF_SEEN_FAMILY_CHANGE, offset, key, before);
-    int rows = hf_row_compare(checks->order, before->row, key->row);
-    if (rows > 0) {
-        hf_cell_counts_add(counts, HF_SEEN_ROW_DISORDER, offset, key, before);
+    hf_key_pair pair = {hf_bytes_equal(before->family, key->family), same_value,
+                        hf_row_compare(checks->order, before->row, key->row), -1};
+    if (pair.rows == 0 && pair.same_family)
+        pair.qualifiers = hf_bytes_compare(before->qualifier, key->qualifier);
+    hf_fault_set faults = hf_faults_of_pair(before, key, pair, checks->horizon, HF_ALL_FAULTS);
+    count_faults(counts, faults, offset, key, before);
+    if (faults & HF_FAULT_BIT(ROW_DISORDER))
         hf_vote_on_rows(counts->row_mistakes, before, key);
-    }
-    if (rows != 0)
-        return NEW_ROW;
-    return same_family ? compare_in_row(counts, before, key, same_value, offset) : NEW_COLUMN;
+    if (faults & HF_FAULT_BIT(QUALIFIER_DISORDER))
+        hf_vote_on_names(counts->qualifier_mistakes, before->qualifier, key->qualifier);
+    return pair.rows != 0 ? HF_NEW_ROW : pair.qualifiers != 0 ? HF_NEW_COLUMN : HF_SAME_COLUMN;
 }
 
 /* A delta encoding lends a field that repeats from the cell before. */
@@ -184,8 +112,9 @@ static HF_ALWAYS_INLINE bool is_shared(hf_bytes a, hf_bytes b)
 }
 
 /* Settles the pairs of a sound file here, and leaves all others to compare_closely. */
-static HF_ALWAYS_INLINE step compare_cells(hf_cell_checks *checks, const hf_cell *before,
-                                           const hf_cell *cell, bool plain_rows, int64_t offset)
+static HF_ALWAYS_INLINE hf_cell_step compare_cells(hf_cell_checks *checks, const hf_cell *before,
+                                                   const hf_cell *cell, bool plain_rows,
+                                                   int64_t offset)
 {
     const hf_key *a = &before->key;
     const hf_key *b = &cell->key;
@@ -193,13 +122,14 @@ static HF_ALWAYS_INLINE step compare_cells(hf_cell_checks *checks, const hf_cell
         int rows = is_shared(a->row, b->row) ? 0 : hf_compare_padded(a->row, b->row);
         if (rows == 0) {
             int qualifiers = hf_compare_padded(a->qualifier, b->qualifier);
-            if (qualifiers < 0)
-                return NEW_COLUMN;
-            if (qualifiers == 0 && a->timestamp > b->timestamp && a->timestamp <= checks->horizon &&
-                b->timestamp >= HF_FIRST_ORDINARY_TIME)
-                return SAME_COLUMN;
-        } else if (rows < 0 && plain_rows) {
-            return NEW_ROW;
+            if (qualifiers < 0 && hf_step_is_sound(before, cell, HF_NEW_COLUMN, checks->horizon))
+                return HF_NEW_COLUMN;
+            if (qualifiers == 0 && a->timestamp > b->timestamp &&
+                hf_step_is_sound(before, cell, HF_SAME_COLUMN, checks->horizon))
+                return HF_SAME_COLUMN;
+        } else if (rows < 0 && plain_rows &&
+                   hf_step_is_sound(before, cell, HF_NEW_ROW, checks->horizon)) {
+            return HF_NEW_ROW;
         }
     }
     return compare_closely(checks, a, b, hf_bytes_equal(before->value, cell->value), offset);
@@ -258,26 +188,36 @@ static __attribute__((noinline)) void probe_bloom(hf_cell_checks *checks, hf_blo
     if (HF_UNLIKELY(!hf_cell_counts_sorted(&checks->counts)))
         return;
     if (probe->bloom && hf_bloom_probe_misses(probe, key))
-        hf_cell_counts_add(&checks->counts, HF_SEEN_BLOOM_MISS, offset, key, NULL);
+        hf_cell_counts_add(&checks->counts, HF_FAULT_BLOOM_MISS, offset, key, NULL);
 }
 
-/* Only the first inverted timestamp needs a close look. */
-static HF_ALWAYS_INLINE bool counts_as_inverted(hf_cell_checks *checks, const hf_key *key)
+/* Whether it needs no close look. Of inverted timestamps only the first does; this counts the rest.
+ */
+static HF_ALWAYS_INLINE bool is_ordinary_put(hf_cell_checks *checks, const hf_cell *cell,
+                                             int64_t horizon)
 {
-    uint64_t *count = &checks->counts.seen[HF_SEEN_INVERTED_TIME].count;
-    bool counts = *count > 0 && hf_timestamp_is_inverted(key->timestamp);
-    *count += counts;
-    return counts;
+    if (HF_UNLIKELY(cell->key.type != HF_TYPE_PUT || cell->tags.len > 0))
+        return false;
+    if (hf_time_is_ordinary(cell->key.timestamp, horizon))
+        return !hf_faults_of_cell(cell, horizon, HF_ANY_FAULT);
+    uint64_t *inverted = &checks->counts.seen[HF_FAULT_INVERTED_TIME].count;
+    if (*inverted == 0 || !hf_timestamp_is_inverted(cell->key.timestamp) ||
+        hf_faults_of_cell(cell, horizon, HF_ANY_FAULT))
+        return false;
+    ++*inverted;
+    return true;
 }
 
 /* The loop that every cell passes through, unless its block takes the fast path. */
-static void check_cells(hf_cell_checks *checks, const hf_batch *batch, step taken,
+static void check_cells(hf_cell_checks *checks, const hf_batch *batch, hf_cell_step taken,
                         hf_bloom_probes *probes)
 {
     const hf_bloom *bloom = probes->general.bloom;
-    int probe_from = !bloom ? NEW_ROW + 1 : bloom->kind == HF_BLOOM_ROWCOL ? NEW_COLUMN : NEW_ROW;
+    int probe_from = !bloom                           ? HF_NEW_ROW + 1
+                     : bloom->kind == HF_BLOOM_ROWCOL ? HF_NEW_COLUMN
+                                                      : HF_NEW_ROW;
     bool plain_rows = hf_order_is_bytewise(checks->order);
-    uint64_t ordinary_span = (uint64_t)(checks->horizon - HF_FIRST_ORDINARY_TIME);
+    const int64_t horizon = checks->horizon;
     uint64_t row_bytes = checks->row_bytes.tail;
     uint64_t versions = checks->versions.tail;
     uint64_t max_seqid = checks->totals.max_seqid;
@@ -287,10 +227,10 @@ static void check_cells(hf_cell_checks *checks, const hf_batch *batch, step take
 
     for (const hf_cell *cell = batch->cells, *end = cell + batch->count;;) {
         const hf_key *key = &cell->key;
-        if (taken != SAME_COLUMN) {
+        if (taken != HF_SAME_COLUMN) {
             end_run_length(checks, &checks->versions, versions, &before->key);
             versions = 0;
-            if (taken == NEW_ROW) {
+            if (taken == HF_NEW_ROW) {
                 end_run_length(checks, &checks->row_bytes, row_bytes, &before->key);
                 row_bytes = 0;
             }
@@ -301,11 +241,7 @@ static void check_cells(hf_cell_checks *checks, const hf_batch *batch, step take
         row_bytes += size + HF_CELL_OVERHEAD;
         versions++;
         max_seqid = HF_MAX(max_seqid, cell->seqid);
-        /* Nothing in so small a cell can be too long. */
-        if (HF_UNLIKELY(key->type != HF_TYPE_PUT || cell->tags.len > 0 || key->row.len == 0 ||
-                        size > HF_MAX_ROW_LENGTH || key->family.len > HF_MAX_FAMILY_LENGTH ||
-                        ((uint64_t)key->timestamp - HF_FIRST_ORDINARY_TIME > ordinary_span &&
-                         !counts_as_inverted(checks, key)))) {
+        if (HF_UNLIKELY(!is_ordinary_put(checks, cell, horizon))) {
             row_bytes += cell->tags.len;
             look_closely(checks, cell, batch->offset, probes);
         } else {
@@ -335,7 +271,7 @@ hf_status hf_cell_checks_add(hf_cell_checks *checks, const hf_batch *batch, hf_b
     const hf_cell *first = &batch->cells[0];
     const hf_cell *last = &batch->cells[batch->count - 1];
     uint64_t mark = hf_value_mark(first->value);
-    step taken = NEW_ROW;
+    hf_cell_step taken = HF_NEW_ROW;
     if (checks->totals.cells == 0)
         HF_TRY(hf_edge_set(&checks->first, &first->key, mark, batch->offset, err));
     else
@@ -370,14 +306,14 @@ hf_status hf_cell_checks_join(hf_cell_checks *checks, const hf_cell_checks *next
         return HF_OK;
     const hf_edge *first = &next->first;
     const hf_key *key = &first->held.cell.key;
-    step taken = NEW_ROW;
+    hf_cell_step taken = HF_NEW_ROW;
     if (checks->totals.cells == 0)
         HF_TRY(hf_edge_set(&checks->first, key, first->value_mark, first->offset, err));
     else
         taken = compare_closely(checks, &checks->last.held.cell.key, key,
                                 checks->last.value_mark == first->value_mark, first->offset);
-    join_run_lengths(checks, &checks->row_bytes, &next->row_bytes, taken != NEW_ROW, key);
-    join_run_lengths(checks, &checks->versions, &next->versions, taken == SAME_COLUMN, key);
+    join_run_lengths(checks, &checks->row_bytes, &next->row_bytes, taken != HF_NEW_ROW, key);
+    join_run_lengths(checks, &checks->versions, &next->versions, taken == HF_SAME_COLUMN, key);
     join_totals(&checks->totals, &next->totals);
     hf_cell_counts_join(&checks->counts, &next->counts);
     for (size_t i = 0; i < next->mob_references.count; i++)

@@ -5,28 +5,17 @@
 #ifndef HF_OPS_VERIFY_FILE_CELL_CHECKS_H
 #define HF_OPS_VERIFY_FILE_CELL_CHECKS_H
 
+#include "core/codec/checksum.h"
 #include "core/ops/verify/file/bloom_probe.h"
 #include "core/ops/verify/file/cell_counts.h"
 
-/* Less than this is more likely a count of seconds, or of anything, than a date in 1973. */
-#define HF_FIRST_ORDINARY_TIME INT64_C(100000000000)
 /* Beside its bytes, a cell counts against a row's limit with its key's overhead and three ints. */
 #define HF_CELL_OVERHEAD (HF_KEY_OVERHEAD + 12)
 
-/* As hf_bytes_compare, but by whole words, which padded bytes allow. */
-static HF_ALWAYS_INLINE int hf_compare_padded(hf_bytes a, hf_bytes b)
+/* Stands for a value where keeping the value itself could take 100 MB. */
+static inline uint64_t hf_value_mark(hf_bytes value)
 {
-    size_t length = HF_MIN(a.len, b.len);
-    for (size_t at = 0; at < length; at += 8) {
-        uint64_t one = hf_load_be64(a.ptr + at);
-        uint64_t other = hf_load_be64(b.ptr + at);
-        if (one == other)
-            continue;
-        if (at + (size_t)__builtin_clzll(one ^ other) / 8 >= length)
-            break;
-        return one < other ? -1 : 1;
-    }
-    return (a.len > b.len) - (a.len < b.len);
+    return (uint64_t)value.len << 32 | hf_checksum(HF_CHECKSUM_CRC32C, value);
 }
 
 /* A cell at the end of a part. */

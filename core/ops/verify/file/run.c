@@ -78,7 +78,7 @@ static void check_key_not_low(hf_cell_checks *cells, const hf_claim *claim, cons
     /* Equal keys on both sides of a boundary leave the writer no better choice. */
     if (hf_key_compare_by(cells->order, &key, before) <= 0 &&
         hf_key_compare_by(cells->order, before, first) != 0)
-        hf_cell_counts_add(&cells->counts, HF_SEEN_INDEX_KEY_LOW, (int64_t)claim->entry.offset,
+        hf_cell_counts_add(&cells->counts, HF_FAULT_INDEX_KEY_LOW, (int64_t)claim->entry.offset,
                            &key, before);
 }
 
@@ -102,8 +102,8 @@ static void check_claim(struct walker *walker, const hf_claim *claim, const hf_k
         return;
     bool starts_file = walker->run->start == 0 && offset == walker->run->trail.first;
     hf_cell_counts_add(&cells->counts,
-                       starts_file ? HF_SEEN_FIRST_KEY_HIGH : HF_SEEN_INDEX_KEY_HIGH, offset, &key,
-                       first);
+                       starts_file ? HF_FAULT_FIRST_KEY_HIGH : HF_FAULT_INDEX_KEY_HIGH, offset,
+                       &key, first);
 }
 
 /* ---- Blocks ---- */

@@ -3,7 +3,7 @@
 #include "core/base/number.h"
 #include "core/cell/merge.h"
 #include "core/hfile/read/scan.h"
-#include "core/ops/verify/file/cell_traits.h"
+#include "core/ops/verify/file/cell_faults.h"
 #include "core/ops/verify/load/overlap_changes.h"
 #include "core/view/file_rows.h"
 #include "core/view/read.h"

@@ -1,6 +1,6 @@
 #include "core/ops/verify/load/overlap_changes.h"
 
-#include "core/ops/verify/file/cell_traits.h"
+#include "core/ops/verify/file/cell_checks.h"
 
 hf_status hf_change_counter_mark(uint64_t *mark, hf_change_counter *counter, const hf_cell *cell,
                                  bool is_staged, hf_error *err)
