@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "cli/hbase_tool/tool.h"
-#include "core/base/text.h"
 #include "core/cell/tags.h"
+#include "core/findings/findings.h"
 #include "core/hfile/read/scan.h"
 #include "core/text/format.h"
 #include "core/view/mob.h"
@@ -242,8 +242,7 @@ static hf_status print_parts(struct file_scan *scan, hf_scan *parts, hf_error *e
         HF_TRY(print_part(scan, part.output, err));
     /* HBase never compares the trailer with the cells, so a wrong one leaves the exit code alone.
      */
-    if (status == HF_EDATA && err->id && hf_starts_with(err->id, "trailer.") &&
-        !scan->tool->given['w']) {
+    if (status == HF_EDATA && hf_id_has(err->id, HF_IS_BAD_TRAILER) && !scan->tool->given['w']) {
         warn(scan->tool->call, "%s: %s [%s]", err->path, err->message, err->id);
         return HF_OK;
     }

@@ -87,10 +87,19 @@ bool hf_advice_of(hf_advice *advice, const hf_finding_list *list, const hf_findi
     return own != NULL;
 }
 
-const hf_finding *hf_finding_list_find(const hf_finding_list *list, const char *prefix)
+const hf_finding *hf_finding_list_find(const hf_finding_list *list, const char *id)
 {
     for (size_t i = 0; i < list->count; i++) {
-        if (hf_bytes_starts_with(hf_bytes_of(list->items[i].kind->id), hf_bytes_of(prefix)))
+        if (strcmp(list->items[i].kind->id, id) == 0)
+            return &list->items[i];
+    }
+    return NULL;
+}
+
+const hf_finding *hf_finding_list_with(const hf_finding_list *list, unsigned properties)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].kind->properties & properties)
             return &list->items[i];
     }
     return NULL;

@@ -47,8 +47,9 @@ void hf_advise(hf_finding_list *list, const hf_finding *finding, hf_advice advic
 /* For a finding of a settled list. Returns whether it has words of its own. */
 bool hf_advice_of(hf_advice *advice, const hf_finding_list *list, const hf_finding *finding);
 
-/* The first finding whose id starts with `prefix`, or NULL. */
-const hf_finding *hf_finding_list_find(const hf_finding_list *list, const char *prefix);
+/* The first finding with this id, or with one of these properties; or NULL. */
+const hf_finding *hf_finding_list_find(const hf_finding_list *list, const char *id);
+const hf_finding *hf_finding_list_with(const hf_finding_list *list, unsigned properties);
 /* Joins all repeats, and sorts: the worst first, then by kind and path. */
 void hf_finding_list_settle(hf_finding_list *list);
 void hf_finding_list_clear(hf_finding_list *list);

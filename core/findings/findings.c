@@ -17,6 +17,12 @@ const hf_finding_kind *hf_finding_kind_of(const char *id)
     return NULL;
 }
 
+bool hf_id_has(const char *id, unsigned properties)
+{
+    const hf_finding_kind *kind = hf_finding_kind_of(id);
+    return kind && (kind->properties & properties);
+}
+
 const char *hf_nearest_finding(const char *word)
 {
     hf_suggestion suggestion = {.typed = word};

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "cli/hbase_tool/tool.h"
-#include "core/base/text.h"
+#include "core/findings/findings.h"
 
 static bool any_given(const struct tool *tool, const char *letters)
 {
@@ -57,7 +57,7 @@ static hf_status fail_as_hbase(struct invocation *call, const struct tool_file *
     }
     if (!file)
         call->exit_code = TOOL_EXIT_USAGE;
-    else if (err->id && hf_starts_with(err->id, "cell."))
+    else if (hf_id_has(err->id, HF_IS_BAD_CELL))
         call->exit_code = TOOL_EXIT_BAD_CELL;
     else
         call->exit_code = TOOL_EXIT_UNREADABLE;

@@ -8,10 +8,9 @@
 
 static void note_disorder(hf_diff_side *side, const hf_file_summary *file)
 {
-    static const char *const misleading[] = {"order.", "index.", "fileinfo.last_key",
-                                             "block.row_index"};
+    static const unsigned misleading[] = {HF_IS_DISORDER, HF_IS_BAD_INDEX, HF_MISLEADS_READS};
     for (size_t i = 0; i < HF_COUNT(misleading) && !side->disorder.status; i++) {
-        const hf_finding *found = hf_finding_list_find(&file->findings, misleading[i]);
+        const hf_finding *found = hf_finding_list_with(&file->findings, misleading[i]);
         if (!found || !file->complete)
             continue;
         hf_error_set(&side->disorder, HF_EORDER, found->kind->id, found->offset, "%s",

@@ -2,39 +2,11 @@
 
 #include "core/base/number.h"
 
-/* Warnings of what no later write or read can undo, and of what could not be checked. */
-static const char *const stopping_warnings[] = {
-    /* The cells never win. */
-    "time.seconds",
-    "time.small",
-    "time.mixed",
-    "ttl.tag_expired",
-    "marker.masks_put",
-    "existing.wins",
-    /* Nothing ever wins against them. */
-    "time.microseconds",
-    "time.nanoseconds",
-    "time.latest",
-    /* The cells were not read. */
-    "cipher.no_key",
-    "codec.dictionary",
-    "codec.unsupported",
-    /* Whether they show depends on what is out of sight. */
-    "load.mob_reference",
-    "load.historical",
-    /* A region is not open. */
-    "table.recovered_edits",
-};
-
 static bool stops_a_load(const hf_finding *finding, bool on_any_warning)
 {
     if (finding->severity != HF_WARNING)
         return finding->severity == HF_ERROR;
-    for (size_t i = 0; i < HF_COUNT(stopping_warnings); i++) {
-        if (strcmp(finding->kind->id, stopping_warnings[i]) == 0)
-            return true;
-    }
-    return on_any_warning;
+    return on_any_warning || (finding->kind->properties & HF_STOPS_LOAD);
 }
 
 static hf_status add_stop(hf_load_stops *stops, const char *id, const char *reason, hf_error *err)

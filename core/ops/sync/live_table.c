@@ -1,6 +1,6 @@
 #include "core/ops/sync/live_table.h"
 
-#include "core/base/text.h"
+#include "core/findings/findings.h"
 #include "core/hfile/read/reader.h"
 #include "core/ops/sync/table_state.h"
 #include "core/time/timestamp.h"
@@ -65,7 +65,9 @@ hf_status hf_live_table_refresh(hf_live_table *live, hf_error *err)
 bool hf_live_table_may_recover(const hf_error *err)
 {
     return err->status == HF_ENOTFOUND || err->status == HF_EIO ||
-           (err->id && hf_starts_with(err->id, "table."));
+           hf_id_has(err->id, HF_IS_OF_TABLE) ||
+           (err->id &&
+            (strcmp(err->id, HF_SCHEMA_ABSENT) == 0 || strcmp(err->id, HF_TABLE_CHANGING) == 0));
 }
 
 static hf_status find_tags(const hf_cell *cell, size_t region, void *found, hf_error *err)

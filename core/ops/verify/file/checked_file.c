@@ -1,13 +1,12 @@
 #include "core/ops/verify/file/checked_file.h"
 
-#include "core/base/text.h"
 #include "core/hfile/read/scan.h"
 
 static bool is_undamaged(const hf_file_summary *file)
 {
     for (size_t i = 0; i < file->findings.count; i++) {
         const hf_finding *found = &file->findings.items[i];
-        if (found->severity == HF_ERROR && !hf_starts_with(found->kind->id, "order."))
+        if (found->severity == HF_ERROR && !(found->kind->properties & HF_IS_DISORDER))
             return false;
     }
     return file->complete;

@@ -112,8 +112,7 @@ static inline bool hf_summary_is_mergeable(const hf_file_summary *file)
 {
     return file->complete && file->sorted && file->has_rows && file->order == HF_ORDER_CELL &&
            !hf_finding_list_find(&file->findings, "family.mixed") &&
-           !hf_finding_list_find(&file->findings, "index.") &&
-           !hf_finding_list_find(&file->findings, "trailer.");
+           !hf_finding_list_with(&file->findings, HF_IS_BAD_INDEX | HF_IS_BAD_TRAILER);
 }
 
 /* Whether this release of HBase no longer reads its version. */

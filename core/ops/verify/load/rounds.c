@@ -56,13 +56,7 @@ static bool meets_broken_chain(loader *run, hf_load_file *file, uint32_t region)
 /* What then happens depends on the blocks that the split keys fall in. */
 static bool misleads_seeks(const hf_file_summary *file)
 {
-    static const char *const ids[] = {"trailer.",     "index.bare_keys", "index.malformed",
-                                      "index.offset", "index.entry",     "block.type"};
-    for (size_t i = 0; i < HF_COUNT(ids); i++) {
-        if (hf_finding_list_find(&file->findings, ids[i]))
-            return true;
-    }
-    return false;
+    return hf_finding_list_with(&file->findings, HF_IS_BAD_TRAILER | HF_MISLEADS_SPLITS);
 }
 
 /* Whether the loader gets as far as both halves of an original. */

@@ -133,7 +133,7 @@ static void choose_treatment(hf_context *context, hf_faulty_file *file)
 {
     file->treatment = file->stops_store ? HF_TREAT_BY_REWRITING : HF_TREAT_AS_ANY_FILE;
     for (size_t i = 0; i < file->finding_count; i++)
-        file->treatment = HF_MAX(file->treatment, hf_treatment_of(file->findings[i]->kind));
+        file->treatment = HF_MAX(file->treatment, file->findings[i]->kind->in_store);
     /* Its keys may be cells after all, but `repair` does not take them for that. */
     if (file->summary && file->summary->order == HF_ORDER_RAW && !file->is_misnamed)
         file->treatment = HF_MIN(file->treatment, HF_TREAT_BY_HAND);
@@ -149,15 +149,7 @@ static void choose_treatment(hf_context *context, hf_faulty_file *file)
 
 static bool is_about_a_file(const hf_finding *finding)
 {
-    static const char *const others[] = {"load.", "loaded.", "existing.", "wal.", "table."};
-    const char *id = finding->kind->id;
-    if (strcmp(id, "table.file_name") == 0 || strcmp(id, "table.outside_region") == 0)
-        return true;
-    for (size_t i = 0; i < HF_COUNT(others); i++) {
-        if (hf_starts_with(id, others[i]))
-            return false;
-    }
-    return finding->severity > HF_NOTE;
+    return finding->kind->in_store != HF_TREAT_NO_FILE && finding->severity > HF_NOTE;
 }
 
 static int compare_paths(const void *a, const void *b)

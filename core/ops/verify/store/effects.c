@@ -1,6 +1,5 @@
 /* What a fault does in a store. The catalogue says what it does to a load. */
 #include "core/base/number.h"
-#include "core/base/text.h"
 #include "core/ops/verify/store/faulty_file.h"
 #include "core/ops/verify/store/stores.h"
 #include "core/schema/names.h"
@@ -18,65 +17,59 @@
     "can fail."
 #define ROWS_ASTRAY "Gets miss rows that a scan finds, and every compaction of the store fails."
 
-/* The first whose id starts so counts. Without an effect, the catalogue's holds here too. */
-static const struct rule {
-    const char *id;
-    hf_treatment treatment;
-    const char *effect;
-} rules[] = {
-    {"order.qualifier", HF_TREAT_BY_REWRITING, "Scans, Gets of the row and compactions fail."},
-    {"order.timestamp", HF_TREAT_BY_REWRITING,
+/* For any other finding, the catalogue's effect holds here too. */
+static const struct {
+    const char *id, *effect;
+} effects[] = {
+    {"order.row", ROWS_ASTRAY},
+    {"order.qualifier", "Scans, Gets of the row and compactions fail."},
+    {"order.timestamp",
      "Gets return the wrong version, and a compaction fails or keeps the wrong one for good."},
-    {"order.marker", HF_TREAT_BY_REWRITING,
-     "Deleted cells show, and a compaction drops the marker and keeps them."},
-    {"order.", HF_TREAT_BY_REWRITING, ROWS_ASTRAY},
-    {"sidecar.stale", HF_TREAT_AS_ANY_FILE,
+    {"order.marker", "Deleted cells show, and a compaction drops the marker and keeps them."},
+    {"order.foreign", ROWS_ASTRAY},
+    {"sidecar.stale",
      "A region server goes by HBase's own checksums, but Hadoop's tools fail to read or copy the "
      "file."},
-    {"comparator.not_cells", HF_TREAT_BY_REWRITING, NULL},
-    {"block.checksum", HF_TREAT_BY_REWRITING,
+    {"block.checksum",
      "HBase logs a warning, and serves the damaged bytes as they are; where they do not decode, "
      "reads and compactions fail. A compaction that succeeds gives them a fresh checksum, and "
      "nothing can find the damage after that."},
-    {"block.limit", HF_TREAT_AS_ANY_FILE, NULL},
-    {"block.expansion", HF_TREAT_AS_ANY_FILE, NULL},
-    {"block.row_index", HF_TREAT_BY_REWRITING, NULL},
-    {"block.previous", HF_TREAT_BY_REWRITING, NULL},
-    {"block.plain_size", HF_TREAT_BY_COMPACTION, NULL},
-    {"block.", HF_TREAT_BY_REWRITING, READS_FAIL},
-    {"index.bare_keys", HF_TREAT_BY_REWRITING, "A full scan works, but Gets and range scans fail."},
-    {"index.first_key", HF_TREAT_BY_REWRITING, "Gets miss the rows before it."},
-    {"index.mid_key", HF_TREAT_BY_COMPACTION, NULL},
-    {"bloom.", HF_TREAT_BY_COMPACTION, NULL},
-    {"fileinfo.layout", HF_TREAT_BY_REWRITING,
-     "HBase loses its place after the file's first cell, so reads fail or return garbage."},
-    {"fileinfo.last_key", HF_TREAT_BY_REWRITING, "Reads skip the rows after it."},
-    {"fileinfo.compaction", HF_TREAT_BY_REWRITING,
+    {"block.magic", READS_FAIL},
+    {"block.header", READS_FAIL},
+    {"block.truncated", READS_FAIL},
+    {"block.size", READS_FAIL},
+    {"block.type", READS_FAIL},
+    {"block.compression", READS_FAIL},
+    {"block.encryption", READS_FAIL},
+    {"block.encoding", READS_FAIL},
+    {"index.bare_keys", "A full scan works, but Gets and range scans fail."},
+    {"index.first_key", "Gets miss the rows before it."},
+    {"fileinfo.compaction",
      "Reads work, but compactions of the store fail, so its files pile up until writes block."},
-    {"cell.type", HF_TREAT_BY_HAND, READS_FAIL},
-    {"cell.long_key", HF_TREAT_BY_HAND, NULL},
-    {"cell.", HF_TREAT_BY_REWRITING, READS_FAIL},
-    {"tags.", HF_TREAT_BY_HAND, NULL},
-    {"family.", HF_TREAT_BY_REWRITING, WRONG_FAMILY},
-    {"time.negative", HF_TREAT_BY_REWRITING,
+    {"fileinfo.layout",
+     "HBase loses its place after the file's first cell, so reads fail or return garbage."},
+    {"fileinfo.last_key", "Reads skip the rows after it."},
+    {"cell.length", READS_FAIL},
+    {"cell.key", READS_FAIL},
+    {"cell.tags", READS_FAIL},
+    {"cell.type", READS_FAIL},
+    {"cell.search_type", READS_FAIL},
+    {"cell.large", READS_FAIL},
+    {"row.too_big", "Gets and scans of the whole row fail."},
+    {"family.mismatch", WRONG_FAMILY},
+    {"family.mixed", WRONG_FAMILY},
+    {"time.negative",
      "Scans, compactions and Gets of this row or its neighbours fail, unless the file has a delta "
      "encoding."},
-    {"row.too_big", HF_TREAT_AS_ANY_FILE, "Gets and scans of the whole row fail."},
-    {"table.outside_region", HF_TREAT_BY_REWRITING, NULL},
 };
 
-static struct rule rule_of(const hf_finding_kind *kind)
+static const char *effect_of(const hf_finding_kind *kind)
 {
-    for (size_t i = 0; i < HF_COUNT(rules); i++) {
-        if (hf_starts_with(kind->id, rules[i].id))
-            return rules[i];
+    for (size_t i = 0; i < HF_COUNT(effects); i++) {
+        if (strcmp(kind->id, effects[i].id) == 0)
+            return effects[i].effect;
     }
-    return (struct rule){.treatment = kind->repair ? HF_TREAT_BY_REWRITING : HF_TREAT_AS_ANY_FILE};
-}
-
-hf_treatment hf_treatment_of(const hf_finding_kind *kind)
-{
-    return rule_of(kind).treatment;
+    return kind->effect;
 }
 
 void hf_append_region(hf_buffer *out, const char *name, const hf_region *region, const char *table)
@@ -141,7 +134,6 @@ static void append_snapshots(hf_buffer *out, const hf_faulty_file *file)
 static void append_consequence(hf_buffer *out, const hf_faulty_file *file,
                                const hf_finding *finding)
 {
-    const char *effect = rule_of(finding->kind).effect;
     if (file->location.area == HF_AREA_MOB)
         hf_buffer_printf(
             out, "It holds MOB values of family '%s' of table %s. Regions open, but %s.",
@@ -156,7 +148,7 @@ static void append_consequence(hf_buffer *out, const hf_faulty_file *file,
     else if (file->stops_store)
         hf_buffer_append_text(out, "HBase cannot open the file, " STAYS_CLOSED);
     else
-        hf_buffer_append_text(out, effect ? effect : finding->kind->effect);
+        hf_buffer_append_text(out, effect_of(finding->kind));
 }
 
 hf_advice hf_effect_in_store(const hf_faulty_file *file, const hf_finding *finding, hf_arena *arena)

@@ -15,15 +15,6 @@ typedef struct {
     hf_policy policy;
 } hf_reading_store;
 
-/* From the least to the most that has to be done. */
-typedef enum {
-    HF_TREAT_AS_ANY_FILE, /* the catalogue's fix holds */
-    HF_TREAT_BY_HAND,
-    HF_TREAT_BY_COMPACTION,
-    HF_TREAT_BY_REWRITING,
-    HF_TREAT_BY_REMOVAL, /* it has no cell that a read needs */
-} hf_treatment;
-
 typedef struct {
     const char *path;
     hf_location location;
@@ -41,7 +32,6 @@ typedef struct {
 } hf_faulty_file;
 
 /* effects.c */
-hf_treatment hf_treatment_of(const hf_finding_kind *kind);
 /* The effect and HBase's message, in the arena. */
 hf_advice hf_effect_in_store(const hf_faulty_file *file, const hf_finding *finding,
                              hf_arena *arena);

@@ -363,7 +363,7 @@ static void disorder_is_put_down_to_its_likely_mistake(void **state)
         hf_file_summary summary =
             check_in(test_context(),
                      test_write_hfile("pair", TEST_CELLS(cases[i][0], cases[i][1]), &settings));
-        const hf_finding *finding = hf_finding_list_find(&summary.findings, "order.");
+        const hf_finding *finding = hf_finding_list_with(&summary.findings, HF_IS_DISORDER);
         require(finding && strstr(finding->message, cases[i][2]));
         hf_summary_release(&summary);
     }
