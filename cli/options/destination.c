@@ -3,7 +3,7 @@
 #include "cli/options/options.h"
 #include "cli/shell/state/state.h"
 #include "core/base/number.h"
-#include "core/dataset/loader_names.h"
+#include "core/dataset/loader_skips.h"
 #include "core/io/origins.h"
 
 const struct option_spec destination_options[] = {

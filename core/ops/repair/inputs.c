@@ -2,7 +2,7 @@
 
 #include "core/base/escape.h"
 #include "core/base/text.h"
-#include "core/dataset/loader_names.h"
+#include "core/dataset/loader_skips.h"
 #include "core/dataset/open/builder.h"
 #include "core/io/output.h"
 #include "core/ops/verify/file/files.h"

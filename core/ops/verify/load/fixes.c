@@ -1,7 +1,7 @@
 /* Fixes as commands that can be pasted into a shell. None of them overwrites anything. */
 #include "core/base/escape.h"
 #include "core/base/text.h"
-#include "core/dataset/loader_names.h"
+#include "core/dataset/loader_skips.h"
 #include "core/io/path.h"
 #include "core/ops/verify/load/prediction.h"
 #include "core/ops/verify/state/command_text.h"

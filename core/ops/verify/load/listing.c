@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "core/base/number.h"
-#include "core/dataset/loader_names.h"
+#include "core/dataset/loader_skips.h"
 #include "core/hfile/format/trailer.h"
 #include "core/ops/verify/load/prediction.h"
 #include "core/schema/names.h"

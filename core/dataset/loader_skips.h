@@ -1,6 +1,6 @@
 /* The names of files that HBase's loader does not take, whatever they hold. */
-#ifndef HF_DATASET_LOADER_NAMES_H
-#define HF_DATASET_LOADER_NAMES_H
+#ifndef HF_DATASET_LOADER_SKIPS_H
+#define HF_DATASET_LOADER_SKIPS_H
 
 #include "core/base/buffer.h"
 

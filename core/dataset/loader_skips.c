@@ -1,4 +1,4 @@
-#include "core/dataset/loader_names.h"
+#include "core/dataset/loader_skips.h"
 
 #include "core/base/escape.h"
 #include "core/base/text.h"
