@@ -2,7 +2,20 @@
 
 #include "core/base/escape.h"
 #include "core/base/text.h"
+#include "core/dataset/bookkeeping.h"
 #include "core/schema/names.h"
+
+const char *hf_loader_skips(const hf_node *file, const hf_node *top)
+{
+    if (file->depth - top->depth != HF_STAGED_DEPTH)
+        return hf_node_lies_under(file, top, HF_UNCOMMITTED_DIRECTORY) ? "load.uncommitted"
+               : hf_node_lies_under(file, top, HF_HALVES_DIRECTORY)    ? "load.leftover_halves"
+                                                                       : "load.misplaced";
+    hf_bytes family = hf_bytes_of(file->parent->entry.name);
+    if (!hf_is_family_name(family) || !hf_utf8_valid(family))
+        return "load.family_name";
+    return hf_loader_refuses_name(file->entry.name);
+}
 
 const char *hf_loader_refuses_name(const char *name)
 {

@@ -250,3 +250,12 @@ hf_node *hf_node_next(const hf_node *node, const hf_node *top)
 {
     return node->child_count && !node->repeats ? node->children : hf_node_after(node, top);
 }
+
+bool hf_node_lies_under(const hf_node *node, const hf_node *top, const char *name)
+{
+    for (node = node->parent; node && node != top; node = node->parent) {
+        if (strcmp(node->entry.name, name) == 0)
+            return true;
+    }
+    return false;
+}

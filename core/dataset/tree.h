@@ -47,6 +47,8 @@ hf_node *hf_node_child(const hf_node *node, const char *name);
 hf_node *hf_node_next(const hf_node *node, const hf_node *top);
 /* The same, but passes over what lies under `node`. */
 hf_node *hf_node_after(const hf_node *node, const hf_node *top);
+/* Whether it lies in a directory of this name, at any depth below `top`, which may be NULL. */
+bool hf_node_lies_under(const hf_node *node, const hf_node *top, const char *name);
 
 static inline bool hf_node_is_directory(const hf_node *node)
 {

@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "core/base/text.h"
+#include "core/dataset/bookkeeping.h"
 #include "core/dataset/dataset.h"
 #include "core/schema/messages.h"
 
@@ -53,9 +54,6 @@ hf_status hf_detect_layout(hf_layout *layout, hf_builder *builder, hf_error *err
 hf_status hf_place_in_table(hf_builder *builder, unsigned depth, hf_error *err);
 /* Whether the path lies this deep in a region. */
 hf_status hf_lies_in_region(bool *inside, hf_builder *builder, unsigned depth, hf_error *err);
-/* Whether the name is of a file or directory that only keeps books, or of unfinished work. */
-bool hf_is_bookkeeping(const char *name);
-bool hf_is_unfinished(const char *name);
 
 static inline bool hf_is_family_directory(const hf_node *node)
 {

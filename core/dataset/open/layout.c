@@ -1,19 +1,5 @@
 /* Telling what a path is from what lies in it and around it, with as few listings as will do. */
 #include "core/dataset/open/builder.h"
-#include "core/io/output.h"
-
-bool hf_is_bookkeeping(const char *name)
-{
-    return strcmp(name, "_SUCCESS") == 0 || strcmp(name, ".regioninfo") == 0 ||
-           hf_ends_with(name, ".seqid") || hf_is_sidecar_name(name);
-}
-
-bool hf_is_unfinished(const char *name)
-{
-    return strcmp(name, ".tmp") == 0 || strcmp(name, "_temporary") == 0 ||
-           strcmp(name, ".splits") == 0 || strcmp(name, ".merges") == 0 ||
-           hf_starts_with(name, HF_TEMPORARY_PREFIX);
-}
 
 static const char *ancestor(hf_arena *arena, const char *path, unsigned levels)
 {

@@ -1,9 +1,9 @@
 /* HFiles that are in no store: one file, a staging directory, or any other directory. */
 #include "core/base/pipeline.h"
+#include "core/dataset/loader_skips.h"
 #include "core/dataset/open/builder.h"
 
 #define DATA_BLOCK_MAGIC "DATABLK"
-#define STAGED_DEPTH 2
 
 typedef struct {
     hf_builder *builder;
@@ -133,7 +133,7 @@ static hf_status keep_hfiles(candidates *found, hf_error *err)
     size_t staged = 0;
     for (size_t i = 0; i < found->files.count; i++) {
         hf_node *node = found->files.items[i];
-        bool is_staged = node->depth == STAGED_DEPTH;
+        bool is_staged = node->depth == HF_STAGED_DEPTH;
         if (!found->is_hfile[i]) {
             HF_TRY(hf_builder_ignore(builder, node->path, why_no_hfile(node), NULL, err));
         } else if (!is_staged && dataset->layout == HF_LAYOUT_STAGING) {

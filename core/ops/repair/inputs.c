@@ -1,15 +1,11 @@
 #include "core/ops/repair/inputs.h"
 
-#include "core/base/escape.h"
 #include "core/base/text.h"
+#include "core/dataset/bookkeeping.h"
 #include "core/dataset/loader_skips.h"
-#include "core/dataset/open/builder.h"
 #include "core/io/output.h"
 #include "core/ops/verify/file/files.h"
-#include "core/ops/verify/load/prediction.h"
 #include "core/schema/names.h"
-
-#define STAGED_DEPTH 2
 
 const hf_node *hf_directory_of_family(const hf_node *file, hf_bytes family)
 {
@@ -19,17 +15,15 @@ const hf_node *hf_directory_of_family(const hf_node *file, hf_bytes family)
     return above;
 }
 
-static hf_place place_of(const hf_node *file)
+static hf_place place_of(const hf_node *file, const hf_node *top)
 {
-    if (!file->parent)
+    if (file == top)
         return HF_PLACE_RIGHT;
-    if (hf_directory_of_family(file, HF_LITERAL("_temporary")))
+    if (hf_node_lies_under(file, NULL, HF_UNCOMMITTED_DIRECTORY))
         return HF_PLACE_UNFINISHED;
-    if (hf_directory_of_family(file, HF_LITERAL(".tmp")))
+    if (hf_node_lies_under(file, NULL, HF_HALVES_DIRECTORY))
         return HF_PLACE_HALF;
-    bool skipped = file->depth != STAGED_DEPTH || hf_loader_refuses_name(file->entry.name) ||
-                   !hf_is_family_name(hf_bytes_of(file->parent->entry.name));
-    return skipped ? HF_PLACE_SKIPPED : HF_PLACE_RIGHT;
+    return hf_loader_skips(file, top) ? HF_PLACE_SKIPPED : HF_PLACE_RIGHT;
 }
 
 static hf_status add_loose_file(hf_repair *repair, const hf_node *file, hf_error *err)
@@ -42,7 +36,7 @@ static hf_status add_loose_file(hf_repair *repair, const hf_node *file, hf_error
         .node = file,
         .directory =
             directory && directory->parent ? hf_bytes_of(directory->entry.name) : HF_NO_BYTES,
-        .place = place_of(file),
+        .place = place_of(file, repair->dataset->top),
     };
     return HF_ARRAY_PUSH(&repair->inputs, input, err);
 }
@@ -55,7 +49,7 @@ static bool is_leftover(const hf_node *node)
     return node->parent != NULL;
 }
 
-static bool keeps_books(const hf_node *node)
+static bool is_bookkeeping(const hf_node *node)
 {
     const char *name = node->entry.name;
     return hf_is_sidecar_name(name) ? hf_node_is_bookkeeping(node) : hf_is_bookkeeping(name);
@@ -71,7 +65,7 @@ static hf_status add_loose_files(hf_repair *repair, hf_error *err)
     for (const hf_node *node = top; node; node = hf_node_next(node, top)) {
         /* A dangling link may have led to cells, so it is taken, and fails to open. */
         bool is_file = hf_node_is_file(node) || node->entry.is_dangling;
-        if (is_file && (node == top || !(keeps_books(node) || is_leftover(node))))
+        if (is_file && (node == top || !(is_bookkeeping(node) || is_leftover(node))))
             HF_TRY(add_loose_file(repair, node, err));
     }
     return HF_OK;
@@ -155,7 +149,7 @@ static hf_status check_one_table(const hf_repair *repair, hf_error *err)
     for (size_t i = 0; i < repair->inputs.count; i++) {
         const hf_repair_input *input = &repair->inputs.items[i];
         const hf_node *family = hf_directory_of_family(input->node, input->summary.family);
-        if (!family || family->depth < STAGED_DEPTH || input->place == HF_PLACE_UNFINISHED)
+        if (!family || family->depth < HF_STAGED_DEPTH || input->place == HF_PLACE_UNFINISHED)
             continue;
         if (first && first != family->parent)
             return hf_fail_fix(err, HF_EUSAGE,

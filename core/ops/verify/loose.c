@@ -4,16 +4,15 @@
 
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/dataset/bookkeeping.h"
+#include "core/dataset/loader_skips.h"
 #include "core/ops/verify/load/prediction.h"
 #include "core/ops/verify/loaded/loaded_cells.h"
 #include "core/ops/verify/store/stores.h"
 #include "core/schema/names.h"
 
-/* Of a file in DIR/FAMILY, and in the output of MultiTableHFileOutputFormat. */
-enum {
-    STAGED_DEPTH = 2,
-    NAMESPACED_DEPTH = 4
-};
+/* Of a file in the output of MultiTableHFileOutputFormat. */
+#define NAMESPACED_DEPTH 4
 
 static bool is_listed(const hf_node *node)
 {
@@ -25,7 +24,7 @@ static hf_status enlist_node(hf_verifier *verifier, const hf_node *node, hf_erro
     hf_file_summary *summary;
     HF_TRY(hf_verifier_enlist(&summary, verifier, node->path, node->entry, err));
     bool readable = true;
-    if (node->depth == STAGED_DEPTH && hf_node_is_file(node))
+    if (node->depth == HF_STAGED_DEPTH && hf_node_is_file(node))
         HF_TRY(hf_node_allows(&readable, verifier, node, HF_ACCESS_READ, err));
     if (summary->known || (readable && hf_node_is_file(node)))
         return HF_OK;
@@ -153,8 +152,8 @@ static hf_status measure(shape *found, hf_verifier *verifier, const hf_node *top
 {
     *found = (shape){.least_depth = UINT_MAX, .all_marked = true};
     for (const hf_node *node = top; node; node = hf_node_next(node, top)) {
-        if (!is_listed(node) || hf_node_lies_under(node, top, "_temporary") ||
-            hf_node_lies_under(node, top, ".tmp"))
+        if (!is_listed(node) || hf_node_lies_under(node, top, HF_UNCOMMITTED_DIRECTORY) ||
+            hf_node_lies_under(node, top, HF_HALVES_DIRECTORY))
             continue;
         hf_file_summary *file = hf_verifier_find(verifier, node->path);
         if (!hf_summary_is_hfile(file))
@@ -165,7 +164,7 @@ static hf_status measure(shape *found, hf_verifier *verifier, const hf_node *top
         found->any_opens |= file->has_rows;
         found->all_marked &= file->for_bulk_load || !file->has_rows;
         found->any_looks_staged |=
-            node->depth == STAGED_DEPTH &&
+            node->depth == HF_STAGED_DEPTH &&
             (file->for_bulk_load ||
              hf_bytes_equal(file->family, hf_bytes_of(node->parent->entry.name)));
         const hf_node *above = node->parent->parent;
@@ -201,7 +200,7 @@ static const hf_node *find_own_table(hf_verifier *verifier, const shape *found)
 /* One job wrote them all, so its _SUCCESS is at the top, and in none of the tables' directories. */
 static bool is_multi_table(hf_verifier *verifier, const shape *found, const hf_node *top)
 {
-    if (found->tops.count == 0 || found->least_depth <= STAGED_DEPTH ||
+    if (found->tops.count == 0 || found->least_depth <= HF_STAGED_DEPTH ||
         found->most_depth > NAMESPACED_DEPTH || verifier->request->layout == HF_LAYOUT_STAGING)
         return false;
     for (size_t i = 0; i < found->tops.count; i++) {
@@ -234,7 +233,7 @@ static hf_status judge_tables(hf_verifier *verifier, const shape *found, const h
                                     .is_committed = hf_node_child(top, "_SUCCESS")};
         HF_TRY(predict(verifier, prediction, prediction.top == own, err));
     }
-    const hf_node *unfinished = hf_node_child(top, "_temporary");
+    const hf_node *unfinished = hf_node_child(top, HF_UNCOMMITTED_DIRECTORY);
     for (const hf_node *node = unfinished; node; node = hf_node_next(node, unfinished)) {
         if (is_listed(node))
             HF_FOUND(verifier, "load.uncommitted", node->path, "it is in no table's directory");
@@ -308,7 +307,7 @@ static hf_status judge_directory(hf_layout *layout, hf_verifier *verifier, const
     bool is_level = found->least_depth == found->most_depth;
     if (!prediction.is_a_guess || found->hfiles == 0 || found->any_looks_staged ||
         (is_level && found->any_opens && found->all_marked && found->tops.count <= 1) ||
-        (is_level && !found->any_opens && found->most_depth == STAGED_DEPTH))
+        (is_level && !found->any_opens && found->most_depth == HF_STAGED_DEPTH))
         return predict(verifier, prediction, true, err);
     *layout = HF_LAYOUT_DIRECTORY;
     return judge_files(verifier, top, err);

@@ -1,47 +1,9 @@
 /* The loader's first step: which entries of DIR it queues, and why it skips the others. */
-#include <limits.h>
-#include <stdio.h>
-
 #include "core/base/number.h"
+#include "core/dataset/bookkeeping.h"
 #include "core/dataset/loader_skips.h"
 #include "core/hfile/format/trailer.h"
 #include "core/ops/verify/load/prediction.h"
-#include "core/schema/names.h"
-
-bool hf_node_is_bookkeeping(const hf_node *node)
-{
-    const char *name = node->entry.name;
-    if (!hf_is_sidecar_name(name))
-        return strcmp(name, "_SUCCESS") == 0;
-    /* One that has no file to belong to, and is large enough, may be an HFile itself. */
-    char owner[NAME_MAX + 1] = "";
-    snprintf(owner, sizeof owner, "%.*s", (int)(strlen(name) - strlen(".crc")), name);
-    return node->entry.size < HF_TRAILER_MAX_SIZE || !node->parent ||
-           hf_node_child(node->parent, owner + 1);
-}
-
-bool hf_node_lies_under(const hf_node *node, const hf_node *top, const char *name)
-{
-    for (node = node->parent; node && node != top; node = node->parent) {
-        if (strcmp(node->entry.name, name) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* The id of the finding for a file that is skipped for its place or name alone, or NULL. */
-static const char *skipped_unread(const hf_node *node, const hf_node *top)
-{
-    const char *name = node->entry.name;
-    if (node->depth - top->depth != 2)
-        return hf_node_lies_under(node, top, "_temporary") ? "load.uncommitted"
-               : hf_node_lies_under(node, top, ".tmp")     ? "load.leftover_halves"
-                                                           : "load.misplaced";
-    hf_bytes family = hf_bytes_of(node->parent->entry.name);
-    if (!hf_is_family_name(family) || !hf_utf8_valid(family))
-        return "load.family_name";
-    return hf_loader_refuses_name(name);
-}
 
 /* By its last bytes alone, as HBase does. */
 static bool passes_for_hfile(const hf_file_summary *file)
@@ -82,7 +44,7 @@ static hf_status add_file(hf_prediction *prediction, const hf_node *node, hf_err
     hf_file_summary *summary = hf_verifier_find(verifier, node->path);
     hf_load_file file = {.node = node, .summary = summary, .fate = HF_FATE_SKIPPED};
     bool is_alone = node == prediction->top;
-    const char *id = is_alone ? NULL : skipped_unread(node, prediction->top);
+    const char *id = is_alone ? NULL : hf_loader_skips(node, prediction->top);
     if (id) {
         skip_unread(prediction, &file, id);
     } else if (seems_removed(summary)) {

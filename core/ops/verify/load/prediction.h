@@ -65,10 +65,6 @@ void hf_prediction_provided(hf_prediction *prediction, const char *proviso);
 /* Whether the acting user has a set of hf_access. An owner is held to the mode, even root. */
 hf_status hf_node_allows(bool *allowed, hf_verifier *verifier, const hf_node *node, int access,
                          hf_error *err);
-/* Whether the node is one that the loader's reports never mention: _SUCCESS, or a .crc file. */
-bool hf_node_is_bookkeeping(const hf_node *node);
-/* Whether it lies in a directory of this name, at any depth below `top`. */
-bool hf_node_lies_under(const hf_node *node, const hf_node *top, const char *name);
 
 /*
  * fixes.c: gives a command to the report's findings from number `first` on, all about `top`. The

@@ -2,7 +2,6 @@
 #include <sys/stat.h>
 
 #include "core/dataset/open/builder.h"
-#include "core/ops/verify/load/prediction.h"
 #include "core/ops/verify/store/stores.h"
 #include "core/schema/names.h"
 
