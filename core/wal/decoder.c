@@ -72,7 +72,7 @@ static hf_status charge(hf_wal_decoder *decoder, uint64_t size, hf_error *err)
                        "it claims more than %s", hf_show_size(limit).text);
 }
 
-static hf_status look_up(hf_bytes *bytes, hf_wal_decoder *decoder, int dictionary, hf_wal_word word,
+static hf_status look_up(hf_bytes *bytes, hf_wal_decoder *decoder, int dictionary, hf_lru_word word,
                          hf_error *err)
 {
     HF_TRY(hf_wal_dictionary_use(bytes, &decoder->dictionaries[dictionary], word, err));
@@ -85,7 +85,7 @@ static hf_status read_word(hf_bytes *bytes, hf_wal_decoder *decoder, int diction
                            hf_error *err)
 {
     hf_wire wire = hf_wire_over(field);
-    hf_wal_word word = hf_wal_word_read(&wire);
+    hf_lru_word word = hf_lru_word_read(&wire);
     if (wire.failed)
         return hf_fail(err, HF_EDATA, "its key holds a malformed word");
     hf_bytes unwanted;
@@ -247,9 +247,9 @@ static hf_status decode_compressed_cell(hf_cell *cell, hf_wal_decoder *decoder, 
     if (key_size > INT32_MAX || value_size > INT32_MAX || tags_size > UINT16_MAX)
         return hf_fail(err, HF_EDATA, "a cell has an impossible length");
     HF_TRY(charge(decoder, key_size + value_size + tags_size + sizeof *cell, err));
-    hf_wal_word row = hf_wal_word_read(&wire);
-    hf_wal_word family = hf_wal_word_read(&wire);
-    hf_wal_word qualifier = hf_wal_word_read(&wire);
+    hf_lru_word row = hf_lru_word_read(&wire);
+    hf_lru_word family = hf_lru_word_read(&wire);
+    hf_lru_word qualifier = hf_lru_word_read(&wire);
     cell->key.timestamp = (int64_t)hf_wire_u64(&wire);
     cell->key.type = hf_wire_u8(&wire);
     hf_bytes value =
@@ -294,7 +294,7 @@ static hf_status decode_cell(hf_wal_decoder *decoder, hf_bytes *input, hf_error 
 static hf_status decode_tag(hf_wal_decoder *decoder, hf_bytes *input, hf_error *err)
 {
     hf_wire wire = hf_wire_over(*input);
-    hf_wal_word word = hf_wal_word_read(&wire);
+    hf_lru_word word = hf_lru_word_read(&wire);
     if (take(input, &wire) == HF_END)
         return HF_END;
     hf_bytes tag;

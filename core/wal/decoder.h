@@ -44,7 +44,7 @@ typedef struct {
     hf_context *context;
     bool has_dictionaries, has_tag_dictionary, has_value_compression;
     hf_compression value_codec;
-    hf_wal_dictionary dictionaries[HF_WAL_DICTIONARY_COUNT];
+    hf_lru_dictionary dictionaries[HF_WAL_DICTIONARY_COUNT];
     hf_codec codec;
     hf_buffer value;
     hf_bytes wanted_table; /* empty for all */

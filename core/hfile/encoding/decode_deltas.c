@@ -266,7 +266,7 @@ static HF_ALWAYS_INLINE hf_status decode_cells(hf_decoding *decoding, hf_bytes r
     hf_cell_layout layout = *decoding->layout;
     layout.encoding = encoding;
     hf_tag_dictionary dictionary;
-    dictionary.count = dictionary.clock = 0;
+    hf_tag_dictionary_begin(&dictionary);
     hf_tag_dictionary *tags = layout.compressed_tags ? &dictionary : NULL;
     hf_decoder *decoder = decoding->decoder;
     scanner in = {.at = records.ptr, .end = records.ptr + records.len, .decoding = decoding};

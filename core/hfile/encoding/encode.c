@@ -170,7 +170,7 @@ static HF_ALWAYS_INLINE uint8_t *put_cells(uint8_t *to, hf_cell_layout layout, h
 {
     layout.encoding = encoding;
     hf_tag_dictionary dictionary;
-    dictionary.count = dictionary.clock = 0;
+    hf_tag_dictionary_begin(&dictionary);
     plain_cell previous, cell;
     const uint8_t *at = read_cell(&previous, plain.ptr, layout);
     to = put_cell(to, &previous, NULL, layout, &dictionary);
