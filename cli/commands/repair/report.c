@@ -115,18 +115,18 @@ static struct change_list changes_to(const hf_repair_input *input, const struct 
     struct change_list list = {0};
     hf_arena *arena = &run->to.call->arena;
     const hf_file_summary *file = &input->summary;
-    const hf_mending *mending = &input->mending;
+    const hf_repair_counts *counts = &input->counts;
     const hf_splits *splits = run->to.table.splits;
     add_change(&list, input->is_foreign, "foreign", "left it out: it is no HFile");
-    add_change(&list, file->complete && mending->cells == 0, "empty",
+    add_change(&list, file->complete && counts->cells == 0, "empty",
                "left it out: it has no cells");
     add_change(&list, input->extra, "unflushed", "took the edits that had not been flushed");
     if (input->salvage.losses.count > 0 ||
-        (!input->extra && mending->cells > 0 && file->state < HF_FILE_UNOPENED))
+        (!input->extra && counts->cells > 0 && file->state < HF_FILE_UNOPENED))
         add_change(
             &list, true, "salvaged",
-            hf_arena_printf(arena, "salvaged %s", hf_show_amount(mending->cells, "cell").text));
-    if (mending->cells == 0)
+            hf_arena_printf(arena, "salvaged %s", hf_show_amount(counts->cells, "cell").text));
+    if (counts->cells == 0)
         return list;
     add_change(&list, input->place == HF_PLACE_SKIPPED, "renamed",
                "moved its cells to where the loader does not skip them");
@@ -137,10 +137,10 @@ static struct change_list changes_to(const hf_repair_input *input, const struct 
         add_change(
             &list, true, "upgraded",
             hf_arena_printf(arena, "upgraded it from version %u.%u", file->major, file->minor));
-    add_cell_change(&list, arena, mending->renamed, "family", "another family");
-    add_cell_change(&list, arena, mending->retimed, "retimed", "a converted timestamp");
-    add_cell_change(&list, arena, mending->restamped, "restamped", "a new timestamp");
-    add_cell_change(&list, arena, mending->given_rows, "row", "a row");
+    add_cell_change(&list, arena, counts->renamed, "family", "another family");
+    add_cell_change(&list, arena, counts->retimed, "retimed", "a converted timestamp");
+    add_cell_change(&list, arena, counts->restamped, "restamped", "a new timestamp");
+    add_cell_change(&list, arena, counts->given_rows, "row", "a row");
     add_change(&list, !input->part.in_order, "sorted", "sorted it");
     add_change(&list,
                splits && input->part.in_order &&
@@ -241,7 +241,7 @@ static json_t *input_json(const hf_repair_input *input, const struct repair_run 
             fixed = appended(fixed, json_string(findings->items[i].kind->id));
     }
     return json_pack("{s:o, s:I, s:o, s:o, s:o}", "path", json_text(input->summary.path), "cells",
-                     (json_int_t)(run->verdict ? input->mending.cells : 0), "changes", changes,
+                     (json_int_t)(run->verdict ? input->counts.cells : 0), "changes", changes,
                      "cured", fixed, "lost", losses_json(&input->salvage));
 }
 

@@ -6,7 +6,7 @@
 
 /* ---- Families ---- */
 
-static bool is_astray(const hf_repair_input *input, hf_bytes family)
+static bool is_misfiled(const hf_repair_input *input, hf_bytes family)
 {
     return input->directory.len && !hf_bytes_equal(input->directory, family) &&
            !hf_directory_of_family(input->node, family);
@@ -15,11 +15,11 @@ static bool is_astray(const hf_repair_input *input, hf_bytes family)
 static hf_bytes true_family(const hf_repair_input *input, const hf_repair *repair, hf_bytes family)
 {
     bool is_overruled =
-        repair->choices.family_source == HF_FAMILY_FROM_DIRECTORY && is_astray(input, family);
+        repair->choices.family_source == HF_FAMILY_FROM_DIRECTORY && is_misfiled(input, family);
     return is_overruled ? input->directory : family;
 }
 
-hf_bytes hf_mended_family(const hf_repair_input *input, const hf_repair *repair, hf_bytes family)
+hf_bytes hf_repaired_family(const hf_repair_input *input, const hf_repair *repair, hf_bytes family)
 {
     return hf_changed_family(&repair->choices.changes, true_family(input, repair, family));
 }
@@ -43,32 +43,32 @@ static const char *suggest_renaming(hf_repair_input *input, const hf_schema *sch
 }
 
 static void check_family(hf_repair_input *input, const hf_repair *repair, hf_bytes family,
-                         hf_bytes mended)
+                         hf_bytes repaired)
 {
     const hf_schema *schema = repair->schema;
     const hf_repair_choices *choices = &repair->choices;
     bool is_chosen = choices->changes.family.len || choices->family_source != HF_FAMILY_UNDECIDED ||
                      hf_renaming_of(&choices->changes, family);
-    bool knows_cells = hf_schema_family(schema, mended);
+    bool knows_cells = hf_schema_family(schema, repaired);
     bool knows_directory = hf_schema_family(schema, input->directory);
-    /* A directory that the table does not have is no rival to a family that it has. */
-    if (!is_chosen && is_astray(input, family) && (!schema || knows_directory))
+    /* A directory that the table does not have does not count against a family that it has. */
+    if (!is_chosen && is_misfiled(input, family) && (!schema || knows_directory))
         hf_note_need(input, HF_NEED_FAMILY_SOURCE, schema && !knows_cells ? "directory" : NULL,
                      "its directory says family '%s', and its cells say '%s'",
                      hf_show(input->directory).text, hf_show(family).text);
-    else if (schema ? !knows_cells : !hf_is_family_name(mended))
-        hf_note_need(input, HF_NEED_KNOWN_FAMILY, suggest_renaming(input, schema, mended),
+    else if (schema ? !knows_cells : !hf_is_family_name(repaired))
+        hf_note_need(input, HF_NEED_KNOWN_FAMILY, suggest_renaming(input, schema, repaired),
                      "%s no family '%s'", schema ? "the table has" : "HBase allows",
-                     hf_show(mended).text);
+                     hf_show(repaired).text);
 }
 
-static void mend_families(hf_batch *batch, hf_repair_input *input, const hf_repair *repair)
+static void correct_families(hf_batch *batch, hf_repair_input *input, const hf_repair *repair)
 {
     for (size_t at = 0; at < batch->count;) {
         hf_bytes family = batch->cells[at].key.family;
         hf_bytes believed = true_family(input, repair, family);
-        hf_bytes mended = hf_mended_family(input, repair, family);
-        check_family(input, repair, family, mended);
+        hf_bytes repaired = hf_repaired_family(input, repair, family);
+        check_family(input, repair, family, repaired);
         size_t start = at;
         for (; at < batch->count; at++) {
             hf_bytes *own = &batch->cells[at].key.family;
@@ -76,8 +76,8 @@ static void mend_families(hf_batch *batch, hf_repair_input *input, const hf_repa
                 break;
             *own = believed;
         }
-        if (!hf_bytes_equal(family, mended))
-            input->mending.renamed += at - start;
+        if (!hf_bytes_equal(family, repaired))
+            input->counts.renamed += at - start;
         batch->padded &= believed.ptr == family.ptr;
     }
 }
@@ -87,7 +87,7 @@ static void mend_families(hf_batch *batch, hf_repair_input *input, const hf_repa
 static void check_stamp(const hf_key *key, hf_repair_input *input, const hf_repair_choices *choices)
 {
     if (choices->changes.restamps) {
-        input->mending.restamped++;
+        input->counts.restamped++;
     } else if (key->timestamp < 0 || !choices->keeps_timestamps) {
         hf_note_need(input, HF_NEED_STAMP, NULL, "the timestamp of %s is %s", hf_show_key(key).text,
                      key->timestamp < 0 ? "negative" : "Long.MAX, which stands for \"now\"");
@@ -113,7 +113,7 @@ static hf_status check_time(const hf_key *key, hf_repair_input *input,
         return HF_OK;
     hf_key changed = *key;
     HF_TRY(hf_change_time(&changed, &choices->changes, err));
-    input->mending.retimed += changed.timestamp != key->timestamp;
+    input->counts.retimed += changed.timestamp != key->timestamp;
     return HF_OK;
 }
 
@@ -126,15 +126,15 @@ static void give_row(hf_batch *batch, hf_key *key, hf_repair_input *input, hf_by
     }
     key->row = row;
     batch->padded = false;
-    input->mending.given_rows++;
+    input->counts.given_rows++;
 }
 
-hf_status hf_mend_batch(hf_batch *batch, hf_repair_input *input, const hf_repair *repair,
-                        hf_error *err)
+hf_status hf_apply_choices(hf_batch *batch, hf_repair_input *input, const hf_repair *repair,
+                           hf_error *err)
 {
     const hf_repair_choices *choices = &repair->choices;
-    input->mending.cells += batch->count;
-    mend_families(batch, input, repair);
+    input->counts.cells += batch->count;
+    correct_families(batch, input, repair);
     for (size_t i = 0; i < batch->count; i++) {
         hf_key *key = &batch->cells[i].key;
         if (hf_timestamp_is_no_time(key->timestamp))

@@ -5,13 +5,13 @@
 #include "core/ops/repair/repair.h"
 
 /*
- * Mends what the file itself has wrong: a family that its directory overrules, and an empty row.
- * What the choices' changes will do is only counted. It adds to input->mending and input->needs.
+ * Corrects what the file itself has wrong: a family that its directory overrules, and an empty row.
+ * What the choices' changes will do is only counted. It adds to input->counts and input->needs.
  */
-hf_status hf_mend_batch(hf_batch *batch, hf_repair_input *input, const hf_repair *repair,
-                        hf_error *err);
+hf_status hf_apply_choices(hf_batch *batch, hf_repair_input *input, const hf_repair *repair,
+                           hf_error *err);
 /* The family that cells of this one get in this input. It notes no need. */
-hf_bytes hf_mended_family(const hf_repair_input *input, const hf_repair *repair, hf_bytes family);
+hf_bytes hf_repaired_family(const hf_repair_input *input, const hf_repair *repair, hf_bytes family);
 
 /* Only the first of each kind is kept. Ask hf_finding_list_check of the summary afterwards. */
 #define hf_note_need(input, kind, value, ...)                                                      \

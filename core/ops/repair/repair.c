@@ -16,7 +16,7 @@ typedef struct {
     const hf_repair *repair;
     hf_repair_input *input;
     bool stops_at_needs;
-} mender;
+} input_reader;
 
 static hf_status fail_for_needs(const hf_repair_input *input, hf_error *err)
 {
@@ -24,41 +24,41 @@ static hf_status fail_for_needs(const hf_repair_input *input, hf_error *err)
                       err);
 }
 
-static hf_status mend(hf_batch *batch, void *state, hf_error *err)
+static hf_status correct_batch(hf_batch *batch, void *state, hf_error *err)
 {
-    const mender *self = state;
+    const input_reader *self = state;
     hf_repair_input *input = self->input;
     if (input->file)
         hf_selection_filter(&(hf_selection){.rows = input->file->rows}, HF_ORDER_CELL, batch);
     /* The files that a read passes over join the load too. */
     for (size_t i = 0; !input->file && self->repair->copy.is_one_load && i < batch->count; i++)
         batch->cells[i].seqid = 0;
-    HF_TRY(hf_mend_batch(batch, input, self->repair, err));
+    HF_TRY(hf_apply_choices(batch, input, self->repair, err));
     return self->stops_at_needs && hf_input_has_needs(input) ? fail_for_needs(input, err) : HF_OK;
 }
 
-static hf_status read_input(hf_cursor **out, mender how, size_t rivals, hf_error *err)
+static hf_status read_input(hf_cursor **out, input_reader how, size_t open_files, hf_error *err)
 {
     const hf_dataset *dataset = how.repair->dataset;
     hf_cursor *cells;
-    how.input->mending = (hf_mending){0};
+    how.input->counts = (hf_repair_counts){0};
     if (how.input->extra)
         HF_TRY(hf_dataset_read_extra(&cells, how.input->extra, (hf_row_range){0}, err));
     else
         HF_TRY(hf_checked_file_read(&cells, &how.input->salvage, dataset->context,
-                                    &how.input->summary, rivals, err));
+                                    &how.input->summary, open_files, err));
     HF_TRY(hf_cursor_as_in_store(&cells, cells, how.input->file,
                                  hf_mob_table_of(dataset, how.repair->mob_table), err));
-    mender *state = malloc(sizeof *state);
+    input_reader *state = malloc(sizeof *state);
     if (!state) {
         hf_cursor_free(cells);
         return hf_fail_memory(err);
     }
     *state = how;
-    return hf_cursor_rewrite(out, cells, mend, state, free, err);
+    return hf_cursor_rewrite(out, cells, correct_batch, state, free, err);
 }
 
-/* ---- The survey: needs should show before hours of writing, and order can be proved ---- */
+/* ---- Examining: needs should show before hours of writing, and order can be proved ---- */
 
 static hf_status trace_order(hf_repair_input *input, hf_cursor *cells, hf_held_cell *last,
                              hf_error *err)
@@ -113,7 +113,7 @@ static bool is_beyond_doubt(const hf_repair_input *input, const hf_repair *repai
     return input->part.in_order && !hf_retiming_changes(&repair->choices.changes.retiming);
 }
 
-static hf_status survey_input(size_t index, void *owner, hf_error *err)
+static hf_status examine_input(size_t index, void *owner, hf_error *err)
 {
     const hf_repair *repair = owner;
     hf_repair_input *input = &repair->inputs.items[index];
@@ -126,11 +126,11 @@ static hf_status survey_input(size_t index, void *owner, hf_error *err)
     input->last_row = file->last_row;
     if (is_beyond_doubt(input, repair)) {
         hf_cell first = {.key = {file->first_row, file->family, .timestamp = file->totals.max_ts}};
-        return hf_mend_batch(&(hf_batch){.cells = &first, .count = 1}, input, repair, err);
+        return hf_apply_choices(&(hf_batch){.cells = &first, .count = 1}, input, repair, err);
     }
     hf_cursor *cells;
     hf_held_cell last = {0};
-    HF_TRY(read_input(&cells, (mender){repair, input, false}, repair->inputs.count, err));
+    HF_TRY(read_input(&cells, (input_reader){repair, input, false}, repair->inputs.count, err));
     hf_status status = trace_order(input, cells, &last, err);
     hf_cursor_free(cells);
     hf_held_release(&last);
@@ -183,9 +183,9 @@ hf_status hf_repair_examine(hf_repair *repair, int64_t now, hf_error *err)
                              .is_one_load = hf_dataset_is_one_load(repair->dataset)};
     HF_TRY(hf_repair_find_inputs(repair, now, err));
     hf_progress_begin(context, "surveying", size_of_inputs(repair));
-    HF_TRY(hf_parallel_for(context, repair->inputs.count, survey_input, repair, err));
+    HF_TRY(hf_parallel_for(context, repair->inputs.count, examine_input, repair, err));
     for (size_t i = 0; i < repair->inputs.count; i++) {
-        if (repair->inputs.items[i].mending.cells > 0)
+        if (repair->inputs.items[i].counts.cells > 0)
             HF_TRY(HF_ARRAY_PUSH(&repair->ranked, &repair->inputs.items[i], err));
     }
     if (goes_by_rank(repair))
@@ -207,12 +207,12 @@ bool hf_repair_has_needs(const hf_repair *repair)
 static hf_status open_ranked(hf_cursor **out, size_t index, void *state, hf_error *err)
 {
     const hf_repair *repair = state;
-    mender how = {repair, repair->ranked.items[index], .stops_at_needs = true};
+    input_reader how = {repair, repair->ranked.items[index], .stops_at_needs = true};
     return read_input(out, how, repair->ranked.count, err);
 }
 
-static hf_status note_rivals(hf_repair *repair, const hf_cell *first, const hf_cell *second,
-                             uint32_t second_input, hf_error *err)
+static hf_status note_conflict(hf_repair *repair, const hf_cell *first, const hf_cell *second,
+                               uint32_t second_input, hf_error *err)
 {
     hf_repair_input *input = repair->ranked.items[repair->last_input];
     const hf_repair_input *other = repair->ranked.items[second_input];
@@ -238,7 +238,7 @@ static hf_status check_ties(hf_batch *batch, void *state, hf_error *err)
             continue;
         repair->equal_keys++;
         if (!is_settled && !hf_cells_agree(before, cell))
-            return note_rivals(repair, before, cell, batch->inputs[i], err);
+            return note_conflict(repair, before, cell, batch->inputs[i], err);
     }
     return batch->count ? hf_hold_cell(&repair->last, &batch->cells[batch->count - 1], err) : HF_OK;
 }
@@ -282,7 +282,7 @@ hf_status hf_repair_settings(hf_write_settings *settings, const hf_repair *repai
         const hf_repair_input *input = repair->ranked.items[i];
         const hf_file_summary *file = &input->summary;
         if (file->state == HF_FILE_OPENED && (!model || file->entry.size > model->entry.size) &&
-            hf_bytes_equal(hf_mended_family(input, repair, file->family), family))
+            hf_bytes_equal(hf_repaired_family(input, repair, file->family), family))
             model = file;
     }
     *settings = hf_write_defaults();

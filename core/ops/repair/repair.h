@@ -2,8 +2,9 @@
  * The cells of faulty files, made fit for a staging directory. Whatever has one right answer is put
  * right. For the rest a person must choose, and until then the repair has needs and yields nothing.
  *
- *     hf_repair_examine; unless hf_repair_has_needs { hf_repair_cells; drain it };
- * hf_repair_release
+ *     hf_repair_examine
+ *     unless hf_repair_has_needs: hf_repair_cells, and drain it
+ *     hf_repair_release
  */
 #ifndef HF_OPS_REPAIR_REPAIR_H
 #define HF_OPS_REPAIR_REPAIR_H
@@ -61,7 +62,7 @@ typedef enum {
 /* Counts of cells. */
 typedef struct {
     uint64_t cells, renamed, retimed, restamped, given_rows;
-} hf_mending;
+} hf_repair_counts;
 
 typedef struct {
     hf_file_summary summary;
@@ -76,7 +77,7 @@ typedef struct {
     hf_gather_part part;
     hf_bytes last_row; /* if it is in order */
     hf_salvage_account salvage;
-    hf_mending mending;
+    hf_repair_counts counts;
     hf_need needs[HF_NEED_COUNT];
 } hf_repair_input;
 

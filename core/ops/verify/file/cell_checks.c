@@ -62,8 +62,8 @@ static void add_marker(hf_cell_checks *checks, const hf_key *key, int64_t offset
 }
 
 /* All there is to check in a cell on its own. The loop below spares ordinary Puts this. */
-static __attribute__((noinline)) void look_closely(hf_cell_checks *checks, const hf_cell *cell,
-                                                   int64_t offset, hf_bloom_probes *probes)
+static __attribute__((noinline)) void check_closely(hf_cell_checks *checks, const hf_cell *cell,
+                                                    int64_t offset, hf_bloom_probes *probes)
 {
     const hf_key *key = &cell->key;
     hf_cell_totals *totals = &checks->totals;
@@ -135,7 +135,7 @@ static HF_ALWAYS_INLINE hf_cell_step compare_cells(hf_cell_checks *checks, const
     return compare_closely(checks, a, b, hf_bytes_equal(before->value, cell->value), offset);
 }
 
-/* ---- Run lengths ---- */
+/* ---- The longest row and column ---- */
 
 static __attribute__((noinline)) void set_record(hf_cell_checks *checks, hf_run_length *run_length,
                                                  uint64_t length, const hf_key *key)
@@ -173,12 +173,12 @@ static void join_run_lengths(hf_cell_checks *checks, hf_run_length *run_length,
 
 /* ---- Batches ---- */
 
-hf_status hf_edge_set(hf_edge *edge, const hf_key *key, uint64_t value_mark, int64_t offset,
-                      hf_error *err)
+hf_status hf_end_cell_set(hf_end_cell *kept, const hf_key *key, uint64_t value_mark, int64_t offset,
+                          hf_error *err)
 {
-    edge->value_mark = value_mark;
-    edge->offset = offset;
-    return hf_hold_key(&edge->held, key, err);
+    kept->value_mark = value_mark;
+    kept->offset = offset;
+    return hf_hold_key(&kept->held, key, err);
 }
 
 static __attribute__((noinline)) void probe_bloom(hf_cell_checks *checks, hf_bloom_probe *probe,
@@ -243,7 +243,7 @@ static void check_cells(hf_cell_checks *checks, const hf_batch *batch, hf_cell_s
         max_seqid = HF_MAX(max_seqid, cell->seqid);
         if (HF_UNLIKELY(!is_ordinary_put(checks, cell, horizon))) {
             row_bytes += cell->tags.len;
-            look_closely(checks, cell, batch->offset, probes);
+            check_closely(checks, cell, batch->offset, probes);
         } else {
             earliest = HF_MIN(earliest, key->timestamp);
             latest = HF_MAX(latest, key->timestamp);
@@ -273,7 +273,7 @@ hf_status hf_cell_checks_add(hf_cell_checks *checks, const hf_batch *batch, hf_b
     uint64_t mark = hf_value_mark(first->value);
     hf_cell_step taken = HF_NEW_ROW;
     if (checks->totals.cells == 0)
-        HF_TRY(hf_edge_set(&checks->first, &first->key, mark, batch->offset, err));
+        HF_TRY(hf_end_cell_set(&checks->first, &first->key, mark, batch->offset, err));
     else
         taken = compare_closely(checks, &checks->last.held.cell.key, &first->key,
                                 checks->last.value_mark == mark, batch->offset);
@@ -282,7 +282,7 @@ hf_status hf_cell_checks_add(hf_cell_checks *checks, const hf_batch *batch, hf_b
     check_cells(checks, batch, taken, probes);
     if (last != first)
         mark = hf_value_mark(last->value);
-    HF_TRY(hf_edge_set(&checks->last, &last->key, mark, batch->offset, err));
+    HF_TRY(hf_end_cell_set(&checks->last, &last->key, mark, batch->offset, err));
     return hf_arena_check(&checks->counts.arena, err);
 }
 
@@ -304,11 +304,11 @@ hf_status hf_cell_checks_join(hf_cell_checks *checks, const hf_cell_checks *next
 {
     if (next->totals.cells == 0)
         return HF_OK;
-    const hf_edge *first = &next->first;
+    const hf_end_cell *first = &next->first;
     const hf_key *key = &first->held.cell.key;
     hf_cell_step taken = HF_NEW_ROW;
     if (checks->totals.cells == 0)
-        HF_TRY(hf_edge_set(&checks->first, key, first->value_mark, first->offset, err));
+        HF_TRY(hf_end_cell_set(&checks->first, key, first->value_mark, first->offset, err));
     else
         taken = compare_closely(checks, &checks->last.held.cell.key, key,
                                 checks->last.value_mark == first->value_mark, first->offset);
@@ -319,8 +319,9 @@ hf_status hf_cell_checks_join(hf_cell_checks *checks, const hf_cell_checks *next
     for (size_t i = 0; i < next->mob_references.count; i++)
         HF_TRY(hf_mob_references_add(&checks->mob_references, &next->mob_references.items[i],
                                      &checks->counts.arena, err));
-    const hf_edge *last = &next->last;
-    HF_TRY(hf_edge_set(&checks->last, &last->held.cell.key, last->value_mark, last->offset, err));
+    const hf_end_cell *last = &next->last;
+    HF_TRY(
+        hf_end_cell_set(&checks->last, &last->held.cell.key, last->value_mark, last->offset, err));
     return hf_arena_check(&checks->counts.arena, err);
 }
 

@@ -18,15 +18,15 @@ static inline uint64_t hf_value_mark(hf_bytes value)
     return (uint64_t)value.len << 32 | hf_checksum(HF_CHECKSUM_CRC32C, value);
 }
 
-/* A cell at the end of a part. */
+/* The first or last cell of a part. */
 typedef struct {
     hf_held_cell held; /* its key */
     uint64_t value_mark;
     int64_t offset;
-} hf_edge;
+} hf_end_cell;
 
-hf_status hf_edge_set(hf_edge *edge, const hf_key *key, uint64_t value_mark, int64_t offset,
-                      hf_error *err);
+hf_status hf_end_cell_set(hf_end_cell *kept, const hf_key *key, uint64_t value_mark, int64_t offset,
+                          hf_error *err);
 
 /* The longest row, or column. The first and the last may go on in another part. */
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
 
     hf_cell_totals totals;
     hf_cell_counts counts;
-    hf_edge first, last;
+    hf_end_cell first, last;
     hf_run_length row_bytes, versions;
     hf_mob_references mob_references; /* in the counts' arena */
 } hf_cell_checks;

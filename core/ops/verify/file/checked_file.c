@@ -13,15 +13,16 @@ static bool is_undamaged(const hf_file_summary *file)
 }
 
 hf_status hf_checked_file_read(hf_cursor **out, hf_salvage_account *account, hf_context *context,
-                               const hf_file_summary *file, size_t rivals, hf_error *err)
+                               const hf_file_summary *file, size_t open_files, hf_error *err)
 {
     if (!is_undamaged(file))
         return hf_salvage_open(out, account, context, file->path, err);
     hf_reader *reader;
     HF_TRY(hf_reader_open(&reader, context, file->path, err));
     hf_cursor_options options = {.owns_reader = true};
-    return rivals <= HF_MAX_PARALLEL_PARTS ? hf_reader_parallel_cursor(out, reader, &options, err)
-                                           : hf_reader_cursor(out, reader, &options, err);
+    return open_files <= HF_MAX_PARALLEL_PARTS
+               ? hf_reader_parallel_cursor(out, reader, &options, err)
+               : hf_reader_cursor(out, reader, &options, err);
 }
 
 hf_gather_part hf_gather_part_of(const hf_file_summary *file)

@@ -8,10 +8,10 @@
 
 /*
  * The cells of a checked file as they stand. If it is damaged they are salvaged, and the account,
- * which must outlive the cursor, says what is lost. `rivals` files may be open together.
+ * which must outlive the cursor, says what is lost. `open_files` files may be open together.
  */
 hf_status hf_checked_file_read(hf_cursor **out, hf_salvage_account *account, hf_context *context,
-                               const hf_file_summary *file, size_t rivals, hf_error *err);
+                               const hf_file_summary *file, size_t open_files, hf_error *err);
 
 /* What the check alone tells. */
 hf_gather_part hf_gather_part_of(const hf_file_summary *file);

@@ -258,11 +258,12 @@ static hf_status keep_run_length(hf_run_length *kept, const run_length *found, h
     return hf_hold_key(&kept->holder, &key, err);
 }
 
-static hf_status keep_edge(hf_edge *edge, const uint8_t *cell, int64_t offset, hf_error *err)
+static hf_status keep_end_cell(hf_end_cell *kept, const uint8_t *cell, int64_t offset,
+                               hf_error *err)
 {
     hf_key key = key_at(cell);
     hf_bytes value = {cell + LENGTHS_SIZE + hf_load_be32(cell), hf_load_be32(cell + 4)};
-    return hf_edge_set(edge, &key, hf_value_mark(value), offset, err);
+    return hf_end_cell_set(kept, &key, hf_value_mark(value), offset, err);
 }
 
 /* One call that took the address of a cell would make the loops build every cell in memory. */
@@ -299,6 +300,6 @@ __attribute__((flatten)) hf_status hf_check_block_in_place(hf_cell_checks *block
     }
     HF_TRY(keep_run_length(&block->row_bytes, &self.rows, err));
     HF_TRY(keep_run_length(&block->versions, &self.columns, err));
-    HF_TRY(keep_edge(&block->first, payload.ptr, offset, err));
-    return keep_edge(&block->last, last, offset, err);
+    HF_TRY(keep_end_cell(&block->first, payload.ptr, offset, err));
+    return keep_end_cell(&block->last, last, offset, err);
 }

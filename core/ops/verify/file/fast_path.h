@@ -1,5 +1,5 @@
 /*
- * The short way through a plain data block: its cells are checked where they lie, and not decoded.
+ * The fast path through a plain data block: its cells are checked where they lie, and not decoded.
  * It only ever says that a block is unremarkable. Any other is left to hf_cell_checks_add.
  */
 #ifndef HF_OPS_VERIFY_FILE_FAST_PATH_H

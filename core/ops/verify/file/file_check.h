@@ -3,7 +3,7 @@
  *
  *   hf_file_check_open     reads what the file says of itself
  *   hf_file_check_plan     cuts it into runs of blocks, each with the index entries that lead there
- *   hf_block_run_check           on any thread: walks a run by its headers, as HBase's scanner does
+ *   hf_block_run_check     on any thread: walks a run by its headers, as HBase's scanner does
  *   hf_file_check_fold     in order: checks the seam, and adds the run up
  *   hf_file_check_finish   holds the trailer and the file info to the sums
  *
@@ -62,7 +62,7 @@ typedef struct {
 typedef struct {
     hf_buffer stored;
     hf_read_scratch read;
-    hf_cell_checks is_checked;
+    hf_cell_checks one_block; /* what the fast path makes of it */
     hf_bloom_probes probes;
 } hf_run_scratch;
 

@@ -5,7 +5,7 @@
 
 #include "core/ops/verify/file/fast_path.h"
 
-/* After this many, a run is taken to be all of a kind. */
+/* After this many, the rest of a run is decoded without trying the fast path. */
 #define MOST_FAST_PATH_MISSES 2
 
 struct walker {
@@ -172,19 +172,19 @@ static void check_claims(struct walker *walker, size_t count, const hf_key *firs
 static hf_status try_fast_path(struct walker *walker, const hf_block *block, hf_bytes payload,
                                size_t claim_count, hf_error *err)
 {
-    hf_cell_checks *cells = &walker->run->cells, *is_checked = &walker->scratch->is_checked;
+    hf_cell_checks *cells = &walker->run->cells, *one_block = &walker->scratch->one_block;
     if (block->type != HF_BLOCK_DATA || walker->fast_path_misses++ >= MOST_FAST_PATH_MISSES ||
         !hf_cell_counts_sorted(&cells->counts))
         return HF_END;
-    hf_cell_checks_begin(is_checked, cells->order, walker->check->now);
+    hf_cell_checks_begin(one_block, cells->order, walker->check->now);
     hf_status status =
-        hf_check_block_in_place(is_checked, &walker->reader->layout, payload,
-                                (int64_t)block->offset, &walker->scratch->probes.general, err);
+        hf_check_block_in_place(one_block, &walker->reader->layout, payload, (int64_t)block->offset,
+                                &walker->scratch->probes.general, err);
     if (status != HF_OK)
         return status;
     walker->fast_path_misses = 0;
-    check_claims(walker, claim_count, &is_checked->first.held.cell.key);
-    return hf_cell_checks_join(cells, is_checked, err);
+    check_claims(walker, claim_count, &one_block->first.held.cell.key);
+    return hf_cell_checks_join(cells, one_block, err);
 }
 
 static hf_status check_data(struct walker *walker, const hf_block *block, hf_bytes payload,
@@ -359,7 +359,7 @@ static void fold_findings(hf_finding_list *list, const hf_finding_list *more, co
 
 hf_status hf_file_check_fold(hf_file_check *check, const hf_block_run *run, hf_error *err)
 {
-    const hf_edge *first = &run->cells.first;
+    const hf_end_cell *first = &run->cells.first;
     for (size_t i = 0; run->cells.totals.cells > 0 && i < run->claims.count; i++) {
         if ((int64_t)run->claims.items[i].entry.offset == first->offset)
             check_key_not_low(&check->cells, &run->claims.items[i], &first->held.cell.key);
@@ -389,7 +389,7 @@ void hf_run_scratch_release(hf_run_scratch *scratch)
 {
     hf_buffer_release(&scratch->stored);
     hf_read_scratch_release(&scratch->read);
-    hf_cell_checks_release(&scratch->is_checked);
+    hf_cell_checks_release(&scratch->one_block);
     hf_bloom_probe_release(&scratch->probes.general);
     hf_bloom_probe_release(&scratch->probes.deletes);
 }

@@ -10,7 +10,7 @@
 #define FEW_RENAMES 5
 
 /* Where the new name is taken, it leaves the command empty. */
-static void prescribe_rename(hf_buffer *command, hf_verifier *verifier, const char *path)
+static void append_rename(hf_buffer *command, hf_verifier *verifier, const char *path)
 {
     hf_arena *arena = &verifier->report->findings.arena;
     const char *name = strrchr(path, '/') + 1;
@@ -25,8 +25,8 @@ static void prescribe_rename(hf_buffer *command, hf_verifier *verifier, const ch
     hf_command_add_tool(command, "mv -n", "-mv", path, renamed);
 }
 
-static void prescribe_repair(hf_buffer *command, hf_verifier *verifier, const hf_node *top,
-                             const char *options, bool with_table)
+static void append_repair(hf_buffer *command, hf_verifier *verifier, const hf_node *top,
+                          const char *options, bool with_table)
 {
     hf_arena *arena = &verifier->report->arena;
     const char *name = hf_path_name(arena, top->path);
@@ -58,7 +58,7 @@ void hf_suggest_path(hf_verifier *verifier, hf_finding *finding, const char *pat
     hf_buffer_release(&command);
 }
 
-static void prescribe_access(hf_buffer *command, const hf_verifier *verifier, const hf_node *top)
+static void append_access(hf_buffer *command, const hf_verifier *verifier, const hf_node *top)
 {
     const char *user = verifier->user, *owner = top->entry.owner;
     if (!hf_path_is_remote(top->path) || !user || !owner || strcmp(user, owner) == 0) {
@@ -107,9 +107,8 @@ void hf_suggest_commands(hf_verifier *verifier, const hf_node *top, size_t first
     bool renames = prediction && prediction->renamings.len > 0;
     if (renames)
         hf_buffer_append(&options, hf_buffer_bytes(&prediction->renamings));
-    prescribe_repair(&command, verifier, top,
-                     repair_options(&options, &list->items[first], list->count - first),
-                     with_table);
+    append_repair(&command, verifier, top,
+                  repair_options(&options, &list->items[first], list->count - first), with_table);
     const char *repair = hf_arena_printf(arena, "%s", hf_buffer_text(&command));
     size_t misnamed = 0;
     for (size_t i = first; i < list->count; i++)
@@ -119,11 +118,11 @@ void hf_suggest_commands(hf_verifier *verifier, const hf_node *top, size_t first
         hf_finding *finding = &list->items[i];
         command.len = 0;
         if (is_misnamed(finding) && misnamed <= FEW_RENAMES) {
-            prescribe_rename(&command, verifier, finding->path);
+            append_rename(&command, verifier, finding->path);
         } else if (strcmp(finding->kind->id, "load.permission") == 0 ||
                    (strcmp(finding->kind->id, "load.read_only") == 0 &&
                     finding->severity > HF_NOTE)) {
-            prescribe_access(&command, verifier, top);
+            append_access(&command, verifier, top);
         } else if (strcmp(finding->kind->id, "load.acl_mask") == 0) {
             hf_command_add_tool(&command, "chmod -R g+rwX", "-chmod -R g+rwX", top->path, NULL);
         }

@@ -55,14 +55,14 @@ static const struct {
 typedef struct {
     uint64_t count;
     const char *message; /* of the first */
-} score;
+} result_count;
 
 typedef struct {
     hf_overlap *overlap;
     const hf_overlap_input *inputs;
     hf_selection selection, family_rows;
-    score (*scores)[RESULT_COUNT]; /* for each input */
-    uint64_t *seqids;              /* that each gives its cells */
+    result_count (*counts)[RESULT_COUNT]; /* for each input */
+    uint64_t *seqids;                     /* that each gives its cells */
     hf_arena arena;
 
     hf_judge *judge;
@@ -80,9 +80,9 @@ typedef struct {
 } overlap_check;
 
 /* Counts for a file of the load. The message is made only the first time. */
-#define SCORE(self, source, what, ...)                                                             \
-    ((self)->scores[source][what].count++ == 0                                                     \
-         ? (void)((self)->scores[source][what].message =                                           \
+#define COUNT(self, source, what, ...)                                                             \
+    ((self)->counts[source][what].count++ == 0                                                     \
+         ? (void)((self)->counts[source][what].message =                                           \
                       hf_arena_printf(&(self)->arena, __VA_ARGS__))                                \
          : (void)0)
 
@@ -137,17 +137,17 @@ static const char *describe_tie(overlap_check *self, uint32_t ahead, uint32_t be
                                               : "chance decides which wins");
 }
 
-static void score_staged_tie(overlap_check *self, const hf_cell *before, uint32_t ahead,
+static void count_staged_tie(overlap_check *self, const hf_cell *before, uint32_t ahead,
                              const hf_cell *cell, uint32_t source)
 {
     if (!hf_bytes_equal(before->value, cell->value))
-        SCORE(self, source, DIFFERING, "%s", describe_tie(self, ahead, source, &cell->key));
+        COUNT(self, source, DIFFERING, "%s", describe_tie(self, ahead, source, &cell->key));
     else
-        SCORE(self, source, REPEATED, "%s is also in %s, with the same value",
+        COUNT(self, source, REPEATED, "%s is also in %s, with the same value",
               hf_show_key(&cell->key).text, path_of(self, ahead));
 }
 
-static hf_status score_tie(overlap_check *self, const hf_cell *before, uint32_t ahead,
+static hf_status count_tie(overlap_check *self, const hf_cell *before, uint32_t ahead,
                            const hf_cell *cell, uint32_t source, hf_error *err)
 {
     const hf_overlap_input *inputs = self->inputs;
@@ -158,37 +158,37 @@ static hf_status score_tie(overlap_check *self, const hf_cell *before, uint32_t 
     }
     bool is_staged = inputs[source].staged;
     if (ahead != source && is_staged && inputs[ahead].staged)
-        score_staged_tie(self, before, ahead, cell, source);
+        count_staged_tie(self, before, ahead, cell, source);
     /* Of the table's cells, only the first was ever read. */
     if (is_staged == (inputs[self->winner].staged != NULL) || (!is_staged && !inputs[ahead].staged))
         return HF_OK;
     uint64_t value;
     HF_TRY(hf_change_counter_mark(&value, &self->counter, cell, is_staged, err));
     if (value != self->winning_value && is_staged)
-        SCORE(self, source, NOT_REPLACED, "%s loses to another value in %s",
+        COUNT(self, source, NOT_REPLACED, "%s loses to another value in %s",
               hf_show_key(&cell->key).text, path_of(self, self->winner));
     else if (value != self->winning_value)
-        SCORE(self, self->winner, REPLACED, "%s replaces another value in %s",
+        COUNT(self, self->winner, REPLACED, "%s replaces another value in %s",
               hf_show_key(&cell->key).text, path_of(self, source));
     return HF_OK;
 }
 
-static void score_masked(overlap_check *self, const hf_key *key, uint32_t source,
+static void count_masked(overlap_check *self, const hf_key *key, uint32_t source,
                          const hf_verdict *verdict)
 {
     bool marker_is_staged = self->inputs[verdict->source].staged;
     const char *type = hf_type_name(verdict->marker_type);
     if (self->inputs[source].staged)
-        SCORE(self, source, marker_is_staged ? MASKED_BY_LOAD : MASKED_BY_TABLE,
+        COUNT(self, source, marker_is_staged ? MASKED_BY_LOAD : MASKED_BY_TABLE,
               "%s is masked by a %s at %s in %s", hf_show_key(key).text, type,
               hf_show_timestamp(verdict->time).text,
               verdict->source == source ? "the same file" : path_of(self, verdict->source));
     else if (marker_is_staged)
-        SCORE(self, verdict->source, DELETED, "a %s masks the table's %s", type,
+        COUNT(self, verdict->source, DELETED, "a %s masks the table's %s", type,
               hf_show_key(key).text);
 }
 
-static void score_version(overlap_check *self, const hf_key *key, uint32_t source, bool is_kept)
+static void count_version(overlap_check *self, const hf_key *key, uint32_t source, bool is_kept)
 {
     if (self->leader == NOBODY) {
         self->leader = source;
@@ -198,35 +198,35 @@ static void score_version(overlap_check *self, const hf_key *key, uint32_t sourc
         return;
     bool as_meant = hf_timestamp_is_inverted(key->timestamp);
     if (!self->load_has_shown && !self->inputs[self->leader].staged)
-        SCORE(self, source, as_meant ? OLDER_AS_MEANT : OLDER, "%s loses to the table's cell at %s",
+        COUNT(self, source, as_meant ? OLDER_AS_MEANT : OLDER, "%s loses to the table's cell at %s",
               hf_show_key(key).text, hf_show_timestamp(self->leading_time).text);
     else if (!is_kept)
-        SCORE(self, source, as_meant ? SURPLUS_AS_MEANT : SURPLUS,
+        COUNT(self, source, as_meant ? SURPLUS_AS_MEANT : SURPLUS,
               "%s is beyond the family's VERSIONS of %s", hf_show_key(key).text,
               hf_show_count(self->overlap->policy.versions).text);
     self->load_has_shown = true;
 }
 
-static void score_verdict(overlap_check *self, const hf_cell *cell, uint32_t source,
+static void count_verdict(overlap_check *self, const hf_cell *cell, uint32_t source,
                           const hf_verdict *verdict)
 {
     const hf_key *key = &cell->key;
     uint32_t ttl = self->overlap->policy.ttl;
     bool is_staged = self->inputs[source].staged;
     if (verdict->kind == HF_VERDICT_SHOWN || verdict->kind == HF_VERDICT_BEYOND_VERSIONS)
-        score_version(self, key, source, verdict->kind == HF_VERDICT_SHOWN);
+        count_version(self, key, source, verdict->kind == HF_VERDICT_SHOWN);
     else if (verdict->kind == HF_VERDICT_MASKED)
-        score_masked(self, key, source, verdict);
+        count_masked(self, key, source, verdict);
     else if (is_staged && verdict->kind == HF_VERDICT_EXPIRED && ttl != HF_TTL_FOREVER)
-        SCORE(self, source, EXPIRED, "%s expired on %s, under the family's TTL of %s",
+        COUNT(self, source, EXPIRED, "%s expired on %s, under the family's TTL of %s",
               hf_show_key(key).text, hf_show_date(verdict->time, HF_TIME_MS).text,
               hf_show_duration((int64_t)ttl * 1000).text);
     else if (is_staged && verdict->kind == HF_VERDICT_EXPIRED_BY_TAG && !hf_ttl_tag_overflows(cell))
-        SCORE(self, source, EXPIRED_BY_TAG, "%s expired on %s", hf_show_key(key).text,
+        COUNT(self, source, EXPIRED_BY_TAG, "%s expired on %s", hf_show_key(key).text,
               hf_show_date(verdict->time, HF_TIME_MS).text);
 }
 
-static hf_status score_batch(overlap_check *self, const hf_batch *batch, hf_error *err)
+static hf_status count_batch(overlap_check *self, const hf_batch *batch, hf_error *err)
 {
     HF_TRY(HF_ARRAY_RESERVE(&self->verdicts, batch->count, err));
     HF_TRY(hf_judge_batch(self->verdicts.items, self->judge, batch, err));
@@ -249,14 +249,14 @@ static hf_status score_batch(overlap_check *self, const hf_batch *batch, hf_erro
             self->leader = NOBODY;
             self->load_has_shown = false;
         } else if (is_tie) {
-            HF_TRY(score_tie(self, before, ahead, cell, source, err));
+            HF_TRY(count_tie(self, before, ahead, cell, source, err));
         } else if (ahead != source && hf_timestamps_mixed(before->key.timestamp, key->timestamp)) {
-            SCORE(self, self->inputs[source].staged ? source : ahead, MIXED,
+            COUNT(self, self->inputs[source].staged ? source : ahead, MIXED,
                   "%s can never win against %s", hf_show_key(key).text,
                   hf_show_key(&before->key).text);
         }
         if (key->type == HF_TYPE_PUT)
-            score_verdict(self, cell, source, &self->verdicts.items[i]);
+            count_verdict(self, cell, source, &self->verdicts.items[i]);
     }
     return hf_hold_cell(&self->last, &batch->cells[batch->count - 1], err);
 }
@@ -310,13 +310,13 @@ hf_status hf_overlap_judge(hf_judge **out, const hf_overlap *overlap, hf_error *
     return hf_judge_create(out, &query, (hf_policies){&overlap->policy, 1}, err);
 }
 
-static hf_status score_all(overlap_check *self, hf_error *err)
+static hf_status count_all(overlap_check *self, hf_error *err)
 {
     hf_overlap *overlap = self->overlap;
     size_t count = overlap->inputs.count;
     hf_bytes last = hf_arena_copy(&self->arena, overlap->last);
     hf_bytes *first_rows = hf_arena_array(&self->arena, count, sizeof *first_rows);
-    self->scores = hf_arena_array(&self->arena, count, sizeof *self->scores);
+    self->counts = hf_arena_array(&self->arena, count, sizeof *self->counts);
     self->seqids = hf_arena_array(&self->arena, count, sizeof *self->seqids);
     HF_TRY(hf_arena_check(&self->arena, err));
     /* The NUL after the copy makes it the very next row. */
@@ -337,17 +337,18 @@ static hf_status score_all(overlap_check *self, hf_error *err)
     hf_batch batch;
     hf_status status;
     while ((status = hf_cursor_next_batch(&batch, merged, err)) == HF_OK &&
-           (status = score_batch(self, &batch, err)) == HF_OK)
+           (status = count_batch(self, &batch, err)) == HF_OK)
         continue;
     hf_cursor_free(merged);
     return status < 0 ? status : hf_arena_check(&self->arena, err);
 }
 
-static void report_score(hf_overlap *overlap, const char *path, result what, const score *scored)
+static void report_count(hf_overlap *overlap, const char *path, result what,
+                         const result_count *counted)
 {
     const hf_finding_kind *kind = hf_finding_kind_of(results[what].id);
     hf_severity severity = HF_MIN(kind->in_load, results[what].most);
-    hf_finding finding = {kind, severity, path, -1, scored->count, scored->message, NULL};
+    hf_finding finding = {kind, severity, path, -1, counted->count, counted->message, NULL};
     hf_found_again(&overlap->findings, &finding);
 }
 
@@ -355,12 +356,12 @@ hf_status hf_overlap_run(hf_overlap *overlap, hf_error *err)
 {
     overlap_check self = {
         .overlap = overlap, .inputs = overlap->inputs.items, .counter.overlap = overlap};
-    hf_status status = score_all(&self, err);
+    hf_status status = count_all(&self, err);
     for (uint32_t i = 0; status == HF_OK && i < overlap->inputs.count; i++) {
         for (result what = 0; self.inputs[i].staged && what < RESULT_COUNT; what++) {
-            const score *scored = &self.scores[i][what];
-            if (scored->count > 0)
-                report_score(overlap, path_of(&self, i), what, scored);
+            const result_count *counted = &self.counts[i][what];
+            if (counted->count > 0)
+                report_count(overlap, path_of(&self, i), what, counted);
         }
     }
     /* The files of the load have been checked, so this is one of the table's. */

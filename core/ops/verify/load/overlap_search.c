@@ -98,12 +98,12 @@ static hf_status find_overlapping_rows(overlap_list *overlaps, const input_list 
     const hf_bytes *reach = NULL, *staged_reach = NULL;
     for (size_t i = 0; i < files->count; i++) {
         const hf_overlap_input *file = &files->items[i];
-        const hf_bytes *rival = file->staged ? reach : staged_reach;
+        const hf_bytes *limit = file->staged ? reach : staged_reach;
         if (file->staged && overlaps_itself(file->staged->summary, &blank))
-            rival = &file->last;
-        if (rival && hf_bytes_compare(file->first, *rival) <= 0) {
+            limit = &file->last;
+        if (limit && hf_bytes_compare(file->first, *limit) <= 0) {
             blank.first = file->first;
-            blank.last = lesser(file->last, *rival);
+            blank.last = lesser(file->last, *limit);
             HF_TRY(add_rows(overlaps, own, blank, err));
         }
         if (!reach || hf_bytes_compare(file->last, *reach) > 0)

@@ -154,20 +154,20 @@ static size_t end_of_group(const item_list *grouped, size_t start, bool by_famil
     return end;
 }
 
-static void report_crowd(loader *run, const item *crowd, size_t count)
+static void report_too_many(loader *run, const item *group, size_t count)
 {
     const hf_load *load = run->load;
     hf_verifier *verifier = run->prediction->verifier;
-    const hf_node *family = crowd->file->node->parent;
+    const hf_node *family = group->file->node->parent;
     const hf_finding *finding =
         HF_FOUND(verifier, "load.too_many_files", family ? family->path : load->path,
                  "in round %u, region %s (which starts at '%s') gets %s; that is more than %s "
                  "hfiles to one family",
-                 load->rounds, hf_show_count(region_of(crowd) + 1).text,
-                 show_start(load, region_of(crowd)).text, hf_show_amount(count, "file").text,
+                 load->rounds, hf_show_count(region_of(group) + 1).text,
+                 show_start(load, region_of(group)).text, hf_show_amount(count, "file").text,
                  hf_show_count(load->loader.max_files).text);
     for (size_t i = 0; i < count; i++)
-        abort_on(run, crowd[i].file, finding);
+        abort_on(run, group[i].file, finding);
 }
 
 static hf_status send_group(loader *run, const item *group, size_t count, hf_error *err)
@@ -202,7 +202,7 @@ static hf_status run_round(loader *run, hf_error *err)
     for (size_t start = 0, end; load->has_splits && start < grouped->count; start = end) {
         end = end_of_group(grouped, start, true);
         if (end - start > load->loader.max_files)
-            report_crowd(run, &grouped->items[start], end - start);
+            report_too_many(run, &grouped->items[start], end - start);
     }
     for (size_t start = 0, end; !run->prediction->fails && start < grouped->count; start = end) {
         end = end_of_group(grouped, start, load->loader.by_family);
