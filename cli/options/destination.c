@@ -2,9 +2,7 @@
 
 #include "cli/options/options.h"
 #include "core/base/number.h"
-#include "core/dataset/loader_names.h"
-#include "core/dataset/open/open.h"
-#include "core/io/origins.h"
+#include "core/dataset/loader_skips.h"
 
 const struct option_spec destination_options[] = {
     {"staging",
