@@ -28,7 +28,7 @@ static hf_status read_loader_settings(hf_verify_options *options, struct invocat
         if (status == HF_END && meant)
             warn(call, "HBase's loader has no option %s; did you mean %s?", key, meant);
         else if (status == HF_END)
-            note(call, "%s has no bearing on the prediction", key);
+            note(call, "%s does not affect the prediction", key);
     }
     return HF_OK;
 }

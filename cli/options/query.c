@@ -9,7 +9,7 @@
 
 const struct option_spec query_options[] = {
     {.name = "versions", .value = "N|all", .help = "how many versions of a column to return (1)"},
-    {.name = "now", .value = "T", .help = "judge TTLs at this date, or time in ms"},
+    {.name = "now", .value = "T", .help = "the current time for TTLs, as a date or in ms"},
     {0},
 };
 

@@ -15,7 +15,8 @@
 #define SALVAGE "--salvage"
 
 #define COPY_AGAIN                                                                                 \
-    "Copy or generate the file again. Failing that, salvage its sound blocks, and see which rows " \
+    "Copy or generate the file again. Failing that, salvage its intact blocks, and see which "     \
+    "rows "                                                                                        \
     "are lost."
 #define REBUILD "Rewrite the file, which rebuilds this from the cells."
 #define SORT                                                                                       \
@@ -33,7 +34,8 @@
 #define UNOPENABLE                                                                                 \
     "HBase cannot open the file: a load aborts, and a region that holds it stays offline."
 #define UNREADABLE                                                                                 \
-    "The file loads without a word. Every read and compaction that reaches this block then fails."
+    "The file loads without an error. Every read and compaction that reaches this block then "     \
+    "fails."
 #define OUTRANKS                                                                                   \
     "HBase takes the cells for the far future: later Puts and Deletes have no effect on them, "    \
     "and no TTL expires them."
@@ -92,7 +94,8 @@ const hf_finding_kind hf_finding_kinds[] = {
      "Fix the file's other findings.", NULL},
     {"load.permission", E, E, NO_FILE, 0, "the loader needs to read and write the files",
      "The server refuses a region's files unless the acting user can read, write and move them, "
-     "and on HDFS owns them. The loader then fails, hangs or retries in vain. A local file that it "
+     "and on HDFS owns them. The loader then fails, hangs or retries without success. A local file "
+     "that it "
      "cannot read it skips, and still exits with 0.",
      "Load as the files' owner, or change the owner or the mode of the whole tree. Files that you "
      "may write but do not own load with -Dalways.copy.files=true.",
@@ -120,13 +123,13 @@ const hf_finding_kind hf_finding_kinds[] = {
      PLAIN},
     {"load.hidden_name", E, E, NO_FILE, 0,
      "a file's name starts with an underscore, or is that of a .crc file",
-     "The loader skips it without a word, and still exits with 0.", "Rename the file.", PLAIN},
+     "The loader skips it silently, and still exits with 0.", "Rename the file.", PLAIN},
     {"load.colon_name", E, E, NO_FILE, 0, "a file's name holds a colon",
      "Hadoop reads the name as a URI. The loader takes a local file for no HFile, skips it, and "
      "still exits with 0. HDFS allows no such name, and from S3 the load fails.",
      "Rename the file.", PLAIN},
     {"load.name_encoding", E, E, NO_FILE, 0, "a file's name is not UTF-8",
-     "Java does not list it, so the loader skips it without a word, and still exits with 0.",
+     "Java does not list it, so the loader skips it silently, and still exits with 0.",
      "Rename the file.", PLAIN},
     {"load.leftover_halves", E, E, NO_FILE, 0, "an earlier run left halves of split files in .tmp",
      "The loader skips them. From HBase 2 on that run deleted the originals, so unless it loaded "
@@ -162,7 +165,7 @@ const hf_finding_kind hf_finding_kinds[] = {
      "It loads. When the region next opens, it drops those files with all that they hold.",
      "Rewrite the file, which drops the claim.", PLAIN},
     {"load.option_ignored", W, W, NO_FILE, 0, "this release's loader does not read an option",
-     "It goes on without the option, and without a word. So does the prediction.",
+     "It goes on without the option, silently. So does the prediction.",
      "Drop the option, and fix the findings that it was meant for.", NULL},
     {"load.creates_table", N, N, NO_FILE, 0, "the loader will create the table",
      "It gets one version, no TTL, and a region for each group of overlapping files. A mistyped "
@@ -398,7 +401,7 @@ const hf_finding_kind hf_finding_kinds[] = {
     {"fileinfo.value", E, E, REWRITE, 0, "the file info holds a value that HBase cannot parse",
      "The load fails. If only a store parses that value, each of the loader's tries leaves a copy "
      "of the file in the store, and the region does not open again until they are removed.",
-     "Rewrite the file, and mend the job that wrote the value. After a failed load, verify the "
+     "Rewrite the file, and fix the job that wrote the value. After a failed load, verify the "
      "table too.",
      PLAIN},
     {"fileinfo.compaction", E, E, REWRITE, 0,
@@ -418,7 +421,7 @@ const hf_finding_kind hf_finding_kinds[] = {
     {"fileinfo.last_key", E, E, REWRITE, HF_MISLEADS_READS,
      "the file info is wrong about the last key",
      "Reads skip the rows after it, and the loader may put them in the wrong region, where no "
-     "compaction mends that. Without the entry the loader aborts (HBase 1: skips the file).",
+     "compaction fixes that. Without the entry the loader aborts (HBase 1: skips the file).",
      REBUILD, PLAIN},
     {"fileinfo.delete_family_count", E, E, REWRITE, 0,
      "the file info denies the file's family delete markers",
@@ -457,7 +460,7 @@ const hf_finding_kind hf_finding_kinds[] = {
     {"cell.long_key", E, E, BY_HAND, HF_IS_BAD_CELL, "a row or family is too long",
      "HBase reads a row's length beyond 32,767 and a family's beyond 127 as negative, and fails.",
      "Shorten the row key, or hash its tail.", NULL},
-    {"cell.large", W, N, REWRITE, HF_IS_BAD_CELL, "a cell is larger than a Put may be",
+    {"cell.large", W, N, AS_ANY, 0, "a cell is larger than a Put may be",
      "It loads, but strains the servers' memory, and no client could write it back.",
      "Split the value across cells, or use a MOB family.", NULL},
     {"tags.malformed", E, W, BY_HAND, 0, "a cell's tags are malformed",
@@ -593,7 +596,7 @@ const hf_finding_kind hf_finding_kinds[] = {
      "Give a kept copy of the files, or generate one again, with its key if it is encrypted.",
      NULL},
     {"loaded.no_digest", N, N, NO_FILE, 0,
-     "a file was told by its size, its count of cells and its rows alone",
+     "a file was identified by its size, its count of cells and its rows alone",
      "The manifest has no digest of its cells, so a file of another load that is alike in all of "
      "these would pass for it.",
      "If there may be such a file, verify a kept copy.", NULL},
@@ -716,14 +719,14 @@ const hf_finding_kind hf_finding_kinds[] = {
 
     /* ---- Causes outside the files ---- */
     {"codec.zstd_form", E, E, AS_ANY, 0, "a file may be in the other of ZSTD's two forms",
-     "Hadoop's native codec and HBase's ZstdCodec cannot read each other's blocks, so a sound "
+     "Hadoop's native codec and HBase's ZstdCodec cannot read each other's blocks, so an intact "
      "file fails at the first. Damage to a compressed block can look the same.",
-     "Run hfsh verify. If the file is sound, give the job the cluster's "
+     "Run hfsh verify. If the file is intact, give the job the cluster's "
      "hbase.io.compress.zstd.codec, or rewrite the file with --compression zstd-framed for "
      "ZstdCodec and zstd for Hadoop's.",
      NULL},
     {"cluster.missing_block", E, E, NO_FILE, 0, "HDFS has no good replica of a block",
-     "No reader gets these bytes, so HBase may call a sound file corrupt. A region that holds it "
+     "No reader gets these bytes, so HBase may call an intact file corrupt. A region that holds it "
      "does not open.",
      "Run hdfs fsck PATH -files -blocks -locations, and bring back the DataNodes or disks that "
      "hold the block. Only if it is gone for good, restore the file or generate it again.",
@@ -760,7 +763,7 @@ const hf_finding_kind hf_finding_kinds[] = {
      "putsortreducer.row.threshold. If one file causes it on every read, verify that file.",
      NULL},
     {"cluster.limits", E, E, NO_FILE, 0, "a process ran out of file handles, sockets or threads",
-     "It cannot open sound files. Many small HFiles bring this about.",
+     "It cannot open intact files. Many small HFiles bring this about.",
      "Raise that user's nofile and nproc limits, or merge the files and load fewer at a time.",
      NULL},
     {"cluster.cache", E, E, NO_FILE, 0, "the bucket cache failed",
@@ -878,7 +881,7 @@ const hf_finding_kind hf_finding_kinds[] = {
      NULL},
     {"cluster.meta", E, E, NO_FILE, 0,
      "hbase:meta disagrees with the regions' directories or servers",
-     "Some regions are not served, or are served twice. The files may all be sound.",
+     "Some regions are not served, or are served twice. The files may all be intact.",
      "Use HBCK2: addFsRegionsMissingInMeta, extraRegionsInMeta, fixMeta or scheduleRecoveries, as "
      "the master's HBCK report says. On HBase 1, use hbck -fixMeta -fixAssignments.",
      NULL},
@@ -946,8 +949,8 @@ const hf_finding_kind hf_finding_kinds[] = {
      "Bytes.toLong and its like need the exact width. ImportTsv stores every value as text.",
      "Look at the bytes with hfsh get, and write and read the column as one type.", NULL},
     {"job.labels", E, E, NO_FILE, 0, "a cell has a visibility label that the cluster lacks",
-     "The task fails.",
-     "Define the label with add_labels in HBase's shell, or mend the expression.", NULL},
+     "The task fails.", "Define the label with add_labels in HBase's shell, or fix the expression.",
+     NULL},
     {"job.lease", E, E, NO_FILE, 0, "a file was removed or taken over while it was written",
      "Two jobs or two attempts share an output directory, or a failed job has cleaned it up.",
      "Give each job a directory of its own. If a task failed earlier, explain that one's log.",

@@ -61,7 +61,7 @@ hf_status hf_read_counts_check(const hf_read_counts *counts, hf_error *err)
                      "the trailer counts %s, but reading by rows finds %s: cells are out of order, "
                      "or the index or the trailer is wrong",
                      hf_show_amount(file->cell_count, "cell").text, hf_show_count(taken).text);
-        hf_error_advise(err, "`hfsh verify` names the mistake, and `hfsh repair` mends the file");
+        hf_error_advise(err, "`hfsh verify` names the mistake, and `hfsh repair` fixes the file");
         return hf_in_file(HF_EDATA, file->target, err);
     }
     return HF_OK;

@@ -68,7 +68,7 @@ static hf_status charge(hf_wal_decoder *decoder, uint64_t size, hf_error *err)
     size_t limit = decoder->context->max_block_size;
     if (size <= limit - HF_MIN(decoder->memory, limit))
         return HF_OK;
-    return hf_fail_fix(err, HF_ELIMIT, "if the log is sound, raise --max-block-size",
+    return hf_fail_fix(err, HF_ELIMIT, "if the log is intact, raise --max-block-size",
                        "it claims more than %s", hf_show_size(limit).text);
 }
 

@@ -164,7 +164,7 @@ Damaged metadata.
     give the text of `describe` with --schema
   $ for file in $tables/tracked/*/f/.filelist/*; do truncate -s 9 "$file"; done
   $ short hfsh scan $tables/tracked
-  hfsh: root/data/default/tracked/HEX/f: the store uses the FILE tracker, but has no sound list in .filelist [table.file_list]
+  hfsh: root/data/default/tracked/HEX/f: the store uses the FILE tracker, but has no valid list in .filelist [table.file_list]
     copy the table with its hidden files, or read the HFiles as they are with --layout directory
   [1]
 

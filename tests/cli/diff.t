@@ -284,12 +284,12 @@ Trouble is exit 2, damage included.
 
   $ hfsh diff items.hfile short
   hfsh: short: offset 300: it starts as an HFile but ends after 300 bytes without a trailer: it was cut short, or its writer never closed it [file.truncated]
-    copy or generate it again; 'hfsh repair --salvage' recovers its sound blocks
+    copy or generate it again; 'hfsh repair --salvage' recovers its intact blocks
   [2]
   $ cp orders.hfile flipped; printf X | dd of=flipped bs=1 seek=5000 conv=notrunc status=none
   $ hfsh diff orders.hfile flipped
   hfsh: flipped: offset 4841: the encoded data block fails its checksum: bytes 4841 to 5310 have CRC32C e17080e6, not the stored c1bf1da4 [block.checksum]
-    copy or generate it again; 'hfsh repair --salvage' recovers its sound blocks
+    copy or generate it again; 'hfsh repair --salvage' recovers its intact blocks
   [2]
   $ hfsh diff items.hfile encrypted.hfile
   hfsh: encrypted.hfile: an encrypted file needs a master key, and none was given [encryption.key]

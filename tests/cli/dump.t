@@ -118,14 +118,14 @@ Damage ends a file after its sound cells, without the closing count. The next fi
   $ cp samples/orders.hfile flipped && printf X | dd of=flipped bs=1 seek=6000 conv=notrunc 2>/dev/null
   $ hfsh dump flipped --format tsv >sound
   hfsh: flipped: offset 5973: the encoded data block fails its checksum: bytes 5973 to 6447 have CRC32C a0e3c23d, not the stored e55cd338 [block.checksum]
-    copy or generate it again; 'hfsh repair --salvage' recovers its sound blocks
+    copy or generate it again; 'hfsh repair --salvage' recovers its intact blocks
   [1]
   $ test -s sound && head -n "$(wc -l <sound)" all | cmp - sound
   $ mkdir mixed && head -c 3000 samples/items.hfile >mixed/cut && echo text >mixed/notes && cp samples/items.hfile mixed/whole
   $ hfsh dump mixed --limit 1
   hfsh: warning: passing over mixed/notes: not an HFile
   hfsh: mixed/cut: offset 3000: it starts as an HFile but ends after 3,000 bytes without a trailer: it was cut short, or its writer never closed it [file.truncated]
-    copy or generate it again; 'hfsh repair --salvage' recovers its sound blocks
+    copy or generate it again; 'hfsh repair --salvage' recovers its intact blocks
   K: item-0001/d:name/1700000000000/Put/vlen=6/seqid=0 V: kettle
   [1]
   $ : >nothing && hfsh dump nothing

@@ -200,7 +200,7 @@ Failures have HBase's exit codes. Unlike HBase, it fails on a bad checksum.
   $ hfsh hfile -p items
   ERROR HFilePrettyPrinter: Error reading items
   hfsh: items: offset 0: the data block fails its checksum: bytes 0 to 558 have CRC32C be1269eb, not the stored 55ef0ba7 [block.checksum]
-    copy or generate it again; 'hfsh repair --salvage' recovers its sound blocks
+    copy or generate it again; 'hfsh repair --salvage' recovers its intact blocks
   [254]
   $ hfsh hfile -p samples/items.hfile > /dev/full
   hfsh: cannot write the output: No space left on device

@@ -196,7 +196,7 @@ It goes on after damage, and without a trailer.
       2     990  unreadable       210                             [block.truncated]
   hfsh: -: offset 990: the encoded data block claims 495 bytes, but only 210 are left [block.truncated]
   hfsh: -: offset 1200: it starts as an HFile but ends after 1,200 bytes without a trailer: it was cut short, or its writer never closed it [file.truncated]
-    copy or generate it again; 'hfsh repair --salvage' recovers its sound blocks
+    copy or generate it again; 'hfsh repair --salvage' recovers its intact blocks
   [1]
 
 stats measures the stored cells.
@@ -289,7 +289,7 @@ stats measures the stored cells.
   NONE True
   $ hfsh stats damaged samples/markers.hfile > figures
   hfsh: damaged: offset 0: the data block fails its checksum: bytes 0 to 558 have CRC32C be1269eb, not the stored 55ef0ba7 [block.checksum]
-    copy or generate it again; 'hfsh repair --salvage' recovers its sound blocks
+    copy or generate it again; 'hfsh repair --salvage' recovers its intact blocks
   hfsh: warning: the figures cover only what could be read
   [1]
   $ head -n 1 figures

@@ -129,7 +129,7 @@ Damage needs --salvage, unless it costs no cell.
   $ hfsh repair damaged -o saved $table
   damaged/d/a1: the encoded data block fails its checksum: bytes 4841 to 5310 have CRC32C e17080e6, not the stored c1bf1da4; 1,455 cells can be read
   damaged/d/a2: it holds no block of an HFile; 0 cells can be read
-    --salvage keeps the sound blocks and names the keys that are lost
+    --salvage keeps the intact blocks and names the keys that are lost
   hfsh: nothing was written: the repair needs --salvage
   [1]
   $ hfsh repair damaged -o saved $table --salvage
@@ -171,7 +171,7 @@ Damage needs --salvage, unless it costs no cell.
   $ head -c -100 items.hfile >no-trailer
   $ hfsh repair no-trailer -o whole $table
   no-trailer: its trailer is missing or broken, though no block of cells seems lost
-    --salvage keeps the sound blocks and names the keys that are lost
+    --salvage keeps the intact blocks and names the keys that are lost
   hfsh: nothing was written: the repair needs --salvage
   [1]
   $ hfsh repair no-trailer -o whole $table --salvage

@@ -10,7 +10,7 @@ Files: sound, damaged, cut short, foreign, locked, and from a pipe.
     effect  HBase loads the file, logs a warning, and serves the damaged bytes as they are. A split or
             a compaction then gives them a fresh checksum. If they do not decode, reads fail.
     HBase   "HBase checksum verification failed"
-    fix     Copy or generate the file again. Failing that, salvage its sound blocks, and see which
+    fix     Copy or generate the file again. Failing that, salvage its intact blocks, and see which
             rows are lost.
               hfsh repair flipped -o flipped-repaired --salvage
   
@@ -56,7 +56,7 @@ A staging directory, and the same in JSON.
             type descending.
               hfsh repair samples/broken-staging -o samples/broken-staging-repaired --splits samples/splits.txt
   
-  FILE            CELLS  3 REGIONS  FATE
+  FILE            CELLS  3 REGIONS  OUTCOME
   d/1.hfile          12  #..        skipped [load.reference_name]
   d/part-r-00001     12  .#.        loaded
   d/part-r-00002     15  ..#        loaded
@@ -177,7 +177,7 @@ Splits, round by round. HBase 2 halves a file and deletes it; HBase 1 takes a re
     where   wide
               no job has marked it as complete
   
-  FILE      CELLS  4 REGIONS  FATE
+  FILE      CELLS  4 REGIONS  OUTCOME
   f/a1          3  ##.#       split, deleted, 0 of 3 parts loaded [load.too_many_files]
   f/a2          2  ..##       split, deleted, 0 of 2 parts loaded [load.too_many_files]
   all of f         111!       at most 2 files a region

@@ -143,7 +143,7 @@ const struct command delete_command = {
     .name = "delete",
     .group = GROUP_SHELL,
     .arguments = "ROW [F[:Q]]",
-    .summary = "Craft a marker that hides a row, a family, a column or one version",
+    .summary = "Add a delete marker that hides a row, a family, a column or one version",
     .details = "F:Q makes a DeleteColumn marker, and F a DeleteFamily; a row alone, one for each\n"
                "family. With --one-version they are Delete and DeleteFamilyVersion. Without a\n"
                "time, the marker is stamped high enough to hide what is there.\n",

@@ -13,7 +13,7 @@ static const struct option_spec diff_options[] = {
     {"ignore", "PARTS", "overlook timestamps, values or tags; a comma joins them", .repeats = true},
     {"visible", .help = "compare what HBase would show, not what is stored"},
     {"versions", "N|all", .help = "with --visible, how many versions of a column (1)"},
-    {"now", "T", .help = "with --visible, the time at which TTLs are judged"},
+    {"now", "T", .help = "with --visible, the current time for TTLs"},
     {"meta", .help = "compare findings, settings, trailers and file info instead of cells"},
     {"summary", .help = "only count the differences"},
     {0},

@@ -4,7 +4,7 @@
 #include "cli/output/output.h"
 
 static const struct option_spec dump_options[] = {
-    {.name = "salvage", .help = "print the sound blocks of a damaged file, and say what is lost"},
+    {.name = "salvage", .help = "print the intact blocks of a damaged file, and say what is lost"},
     {0},
 };
 

@@ -172,7 +172,7 @@ static void print_counts(const hf_import *import, struct invocation *call)
               hf_combine_names[import->options.combine]);
     if (import->target.existing)
         print(call, "combined %s from %s\n",
-              hf_show_amount(import->combined.existing, "present value").text,
+              hf_show_amount(import->combined.existing, "existing value").text,
               safe_text(call, import->target.existing->path));
     if (import->surplus_versions > 0)
         print(call, "left out %s that HBase would not keep\n",

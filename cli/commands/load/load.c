@@ -19,8 +19,7 @@
 
 static const struct option_spec load_options[] = {
     {"dry-run", .help = "verify, and print the loader's command without running it"},
-    {"allow", "ID", "go ahead in spite of this finding; it repeats", .kind = VALUE_FINDING,
-     .repeats = true},
+    {"allow", "ID", "go ahead in spite of this finding", .kind = VALUE_FINDING, .repeats = true},
     {"allow-split", .help = "let the loader split, and so delete, files that span regions"},
     {"strict", .help = "refuse on warnings too"},
     {"manifest", "FILE", "where to save the list of files, with the loader's log beside it",

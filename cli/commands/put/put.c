@@ -184,7 +184,7 @@ const struct command put_command = {
     .name = "put",
     .group = GROUP_SHELL,
     .arguments = "ROW F:Q VALUE",
-    .summary = "Craft a cell, which stays pending until it is saved",
+    .summary = "Add a cell, which stays pending until it is saved",
     .details = "Without a time, it is stamped now. Type any byte as \\xHH.\n",
     .examples = "put row1 d:name 'Green tea'\n"
                 "put row1 d:stock 42 --as long --ts '2024-05-01 12:00'\n"

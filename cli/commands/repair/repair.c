@@ -10,7 +10,7 @@ static const char *const family_sources[] = {"directory", "cells", NULL};
 
 static const struct option_spec repair_options[] = {
     {"output", "OUT", "the staging directory to make", .kind = VALUE_PATH, .letter = 'o'},
-    {"salvage", .help = "keep the sound blocks of damaged files, and say what is lost"},
+    {"salvage", .help = "keep the intact blocks of damaged files, and say what is lost"},
     {"family-from", "WHICH", "whom to believe when a directory and its cells differ",
      .choices = family_sources},
     {"rename-family", "OLD:NEW", "give the cells of one family another", .repeats = true},
@@ -114,7 +114,7 @@ const struct command repair_command = {
     .summary = "Write a corrected copy that loads in one round, and say what changed",
     .details = "It sorts, renames, rescues halves from .tmp, rebuilds indexes, blooms and file\n"
                "info, upgrades old versions, and merges and cuts at the regions. It drops no\n"
-               "cell. Where a person must choose, it writes nothing and names the option.\n",
+               "visible cell. If you must choose, it writes nothing and names the option.\n",
     .examples = "repair samples/broken-staging -o fixed --splits samples/splits.txt --salvage\n",
     .manual = "hfsh-repair(1)",
     .min_args = 1,

@@ -18,7 +18,7 @@ static const struct {
     const char *option, *value, *effect;
 } remedies[HF_NEED_COUNT] = {
     [HF_NEED_SALVAGE] = {"--salvage", NULL,
-                         "keeps the sound blocks and names the keys that are lost"},
+                         "keeps the intact blocks and names the keys that are lost"},
     [HF_NEED_FAMILY_SOURCE] = {"--family-from", "directory|cells",
                                "says which is right; --set-family names one for all"},
     [HF_NEED_KNOWN_FAMILY] = {"--rename-family", "OLD:NEW",

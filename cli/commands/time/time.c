@@ -137,8 +137,9 @@ const struct command time_command = {
     .group = GROUP_ASK,
     .arguments = "[VALUE...]",
     .summary = "Turn a timestamp into a date or back, plain and inverted",
-    .details = "The unit of a number is told by its size. Dates are UTC unless they name a zone.\n"
-               "With --quiet, only the timestamp is printed.\n",
+    .details =
+        "The unit of a number is inferred from its size. Dates are UTC unless they name a zone.\n"
+        "With --quiet, only the timestamp is printed.\n",
     .examples = "time 9223351916224582068\n"
                 "time 2012-07-01 03:37:39 +08:00\n"
                 "time --earliest '2012-06-30 19:37:39' --time-unit compact\n",

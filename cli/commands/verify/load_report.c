@@ -138,8 +138,10 @@ hf_status print_load_files(struct invocation *call, const hf_load *load, bool ev
                                               hf_show_count(load->splits.count + 1).text,
                                               load->splits.count ? "S" : "")
                             : "ROWS";
-    const struct text_column columns[] = {
-        {.title = "FILE"}, {"CELLS", .right_aligned = true}, {.title = place}, {.title = "FATE"}};
+    const struct text_column columns[] = {{.title = "FILE"},
+                                          {"CELLS", .right_aligned = true},
+                                          {.title = place},
+                                          {.title = "OUTCOME"}};
     struct text_table table = {.call = call, .columns = columns, .column_count = HF_COUNT(columns)};
     add_files(&table, load, everything ? SIZE_MAX : MOST_FILES);
     hf_bytes family = HF_NO_BYTES;

@@ -11,7 +11,7 @@ static const struct option_spec verify_options[] = {
     {.name = "strict", .help = "exit with 1 on a warning too"},
     {.name = "all", .help = "list every file, and explain the notes too"},
     {.name = "loaded", .help = "say what the table shows of a load, from its manifest or a copy"},
-    {.name = "now", .value = "T", .help = "the time by which TTLs are judged"},
+    {.name = "now", .value = "T", .help = "the current time for TTLs"},
     {.name = "part", .value = "I/N", .help = "check share I (from 0) of N, and print summaries"},
     {"summaries", "FILE", "take what the parts printed as checked", .kind = VALUE_PATH},
     {0},

@@ -9,7 +9,7 @@ static const struct option_spec write_options[] = {
     {"output", "OUT", "the file, or with --staging the directory, to make", .kind = VALUE_PATH,
      .letter = 'o'},
     {"compact", .help = "keep only what a major compaction would"},
-    {"now", "T", .help = "with --compact, the time by which TTLs are judged"},
+    {"now", "T", .help = "with --compact, the current time for TTLs"},
     {"keep-mob-references", .help = "copy those that lie outside their table as they are"},
     {0},
 };

@@ -157,7 +157,7 @@ static hf_status apply_tracker(bool **listed, hf_builder *builder, const hf_stor
     if (!has_files)
         return HF_OK;
     hf_error_set(err, HF_EDATA, NULL, -1,
-                 "the store uses the FILE tracker, but has no sound list in " FILE_LIST_DIRECTORY);
+                 "the store uses the FILE tracker, but has no valid list in " FILE_LIST_DIRECTORY);
     hf_error_advise(err, "copy the table with its hidden files, or read the HFiles as they are "
                          "with --layout directory");
     hf_error_locate(err, directory->path, -1);

@@ -60,7 +60,7 @@ static hf_status fail_limit(const hf_decoding *decoding)
     hf_error_set(decoding->err, HF_ELIMIT, "block.expansion", -1,
                  "the block's cells expand beyond the limit of %s",
                  hf_show_size(decoding->limit).text);
-    hf_error_advise(decoding->err, "if the file is sound, raise --max-block-size");
+    hf_error_advise(decoding->err, "if the file is intact, raise --max-block-size");
     return HF_ELIMIT;
 }
 

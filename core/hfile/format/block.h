@@ -24,7 +24,7 @@
 #define HF_SHORT_BLOCK_HEADER_SIZE 24
 
 #define HF_SALVAGE_ADVICE                                                                          \
-    "copy or generate it again; 'hfsh repair --salvage' recovers its sound blocks"
+    "copy or generate it again; 'hfsh repair --salvage' recovers its intact blocks"
 
 typedef enum {
     HF_BLOCK_DATA,

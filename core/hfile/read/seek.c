@@ -173,7 +173,7 @@ static hf_status copy_key(hf_key *key, const hf_reader *reader, const hf_index *
                           hf_arena *arena, hf_error *err)
 {
     if (entry >= index->count || !hf_stored_key_parse(key, reader->order, index->items[entry].key))
-        return hf_fail_at(err, HF_EDATA, "index.malformed", -1, "the index has no sound mid-key");
+        return hf_fail_at(err, HF_EDATA, "index.malformed", -1, "the index has no valid mid-key");
     *key = hf_key_copy(arena, key);
     return hf_arena_check(arena, err);
 }

@@ -183,7 +183,7 @@ static hf_status read_block(hf_batch *batch, salvage *self, const hf_block *bloc
         return check_lone_block(self, block, batch, &before, err);
     if (status == HF_EDATA && !self->reader && block->checksum_type != HF_CHECKSUM_NONE)
         return hf_fail(err, HF_EDATA,
-                       "the block is sound, but fits no codec; if the file is encrypted, its key "
+                       "the block is intact, but fits no codec; if the file is encrypted, its key "
                        "was lost with its trailer");
     return status;
 }

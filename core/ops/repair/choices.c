@@ -1,5 +1,4 @@
-#include "core/ops/repair/choices.h"
-
+/* Applying a person's choices to the cells of one file, and noting where a choice is lacking. */
 #include "core/base/names.h"
 #include "core/ops/repair/inputs.h"
 #include "core/schema/names.h"

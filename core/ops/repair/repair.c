@@ -4,7 +4,6 @@
 #include "core/base/pipeline.h"
 #include "core/cell/merge.h"
 #include "core/hfile/read/reader.h"
-#include "core/ops/repair/choices.h"
 #include "core/ops/repair/inputs.h"
 #include "core/schema/names.h"
 #include "core/sort/fold.h"

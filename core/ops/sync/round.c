@@ -76,9 +76,9 @@ hf_status hf_sync_settle(const hf_action_batch *batch, bool whole, void *owner, 
                      "the index has no room for more fields: further columns are "
                      "stored in the documents, but cannot be searched");
     if (run->refused >= MAX_REFUSALS && run->refused > run->totals->indexed)
-        return hf_fail_fix(
-            err, HF_EDATA, "mend the index or its mapping, or choose types with --as",
-            "giving up after %s", hf_show_amount(run->refused, "refused document").text);
+        return hf_fail_fix(err, HF_EDATA, "fix the index or its mapping, or choose types with --as",
+                           "giving up after %s",
+                           hf_show_amount(run->refused, "refused document").text);
     if (!whole || !run->in_range)
         return HF_OK;
     hf_buffer_set(&run->checkpoint.send_from, batch->actions.items[batch->actions.count - 1].row);

@@ -19,10 +19,10 @@ static bool is_listed(const hf_node *node)
     return !hf_node_is_directory(node) && !hf_node_is_bookkeeping(node);
 }
 
-static hf_status enlist_node(hf_verifier *verifier, const hf_node *node, hf_error *err)
+static hf_status add_node(hf_verifier *verifier, const hf_node *node, hf_error *err)
 {
     hf_file_summary *summary;
-    HF_TRY(hf_verifier_enlist(&summary, verifier, node->path, node->entry, err));
+    HF_TRY(hf_verifier_add_file(&summary, verifier, node->path, node->entry, err));
     bool readable = true;
     if (node->depth == HF_STAGED_DEPTH && hf_node_is_file(node))
         HF_TRY(hf_node_allows(&readable, verifier, node, HF_ACCESS_READ, err));
@@ -50,10 +50,10 @@ static hf_status summary_of_file(hf_file_summary **summary, hf_verifier *verifie
         path = dataset->files.items[0]->target;
         entry.size = dataset->files.items[0]->size;
     }
-    return hf_verifier_enlist(summary, verifier, path, entry, err);
+    return hf_verifier_add_file(summary, verifier, path, entry, err);
 }
 
-hf_status hf_enlist_loose(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err)
+hf_status hf_add_loose_files(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err)
 {
     hf_file_summary *summary;
     if (dataset->layout == HF_LAYOUT_FILE)
@@ -61,7 +61,7 @@ hf_status hf_enlist_loose(hf_verifier *verifier, const hf_dataset *dataset, hf_e
     HF_TRY(hf_tree_list_all(dataset->tree, dataset->top, err));
     for (const hf_node *node = dataset->top; node; node = hf_node_next(node, dataset->top)) {
         if (is_listed(node))
-            HF_TRY(enlist_node(verifier, node, err));
+            HF_TRY(add_node(verifier, node, err));
     }
     return HF_OK;
 }
@@ -79,7 +79,7 @@ static hf_status judge_files(hf_verifier *verifier, const hf_node *top, hf_error
         bool should_be_one = (hf_store_name_parse(name).is_hfile || hf_ends_with(name, ".hfile")) &&
                              !hf_node_lies_under(node, top, ".snapshot");
         if (hf_summary_is_hfile(file) || should_be_one)
-            hf_verifier_adopt(verifier, file, HF_ON_ITS_OWN);
+            hf_verifier_report_file(verifier, file, HF_ON_ITS_OWN);
         else
             hf_verifier_ignore(verifier, file);
         hf_suggest_commands(verifier, node, first_finding, NULL);
@@ -274,7 +274,7 @@ static hf_status judge_file(hf_verifier *verifier, const hf_dataset *dataset, hf
         return predict(verifier, (hf_prediction){.top = dataset->top}, true, err);
     HF_TRY(hf_judge_lone_file(verifier, file, err));
     size_t first_finding = verifier->report->findings.count;
-    hf_verifier_adopt(verifier, file, HF_ON_ITS_OWN);
+    hf_verifier_report_file(verifier, file, HF_ON_ITS_OWN);
     hf_suggest_commands(verifier, dataset->top, first_finding, NULL);
     return hf_advise_stores(verifier, NULL, first_finding, err);
 }

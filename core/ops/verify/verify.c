@@ -4,10 +4,10 @@
 
 #include "core/ops/verify/file/files.h"
 #include "core/ops/verify/file/summary_json.h"
-#include "core/ops/verify/loaded/manifest_check.h"
+#include "core/ops/verify/loaded/loaded_cells.h"
 #include "core/ops/verify/store/stores.h"
 
-static hf_status enlist_path(hf_verifier *verifier, const char *path, hf_error *err)
+static hf_status add_path(hf_verifier *verifier, const char *path, hf_error *err)
 {
     const hf_verify_request *request = verifier->request;
     hf_dataset_options options = {.layout = request->layout,
@@ -20,9 +20,9 @@ static hf_status enlist_path(hf_verifier *verifier, const char *path, hf_error *
     hf_subject subject = {dataset->path, dataset->layout};
     HF_TRY(HF_ARRAY_PUSH(&verifier->report->subjects, subject, err));
     if (hf_layout_has_stores(dataset->layout))
-        return hf_enlist_stores(verifier, dataset, err);
+        return hf_add_store_files(verifier, dataset, err);
     if (dataset->layout != HF_LAYOUT_ROOT)
-        return hf_enlist_loose(verifier, dataset, err);
+        return hf_add_loose_files(verifier, dataset, err);
     for (size_t i = 0; i < dataset->members.count; i++) {
         const hf_member *member = &dataset->members.items[i];
         options = (hf_dataset_options){.detail = HF_DETAIL_PATHS};
@@ -32,7 +32,7 @@ static hf_status enlist_path(hf_verifier *verifier, const char *path, hf_error *
         if (hf_is_data_fault(status))
             hf_found_error(&verifier->report->findings, member->path, err);
         else
-            HF_TRY(status < 0 ? status : hf_enlist_stores(verifier, table, err));
+            HF_TRY(status < 0 ? status : hf_add_store_files(verifier, table, err));
     }
     return HF_OK;
 }
@@ -45,7 +45,7 @@ static hf_status begin(hf_verifier *verifier, hf_context *context, const hf_veri
     if (!verifier->report)
         return hf_fail_memory(err);
     for (size_t i = 0; i < request->path_count; i++)
-        HF_TRY(enlist_path(verifier, request->paths[i], err));
+        HF_TRY(add_path(verifier, request->paths[i], err));
     return HF_OK;
 }
 

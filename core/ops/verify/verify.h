@@ -23,7 +23,7 @@ hf_status hf_verify_part(hf_buffer *out, hf_context *context, const hf_verify_re
 
 /* ---- loose.c ---- */
 
-hf_status hf_enlist_loose(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err);
+hf_status hf_add_loose_files(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err);
 hf_status hf_judge_loose(hf_layout *layout, hf_verifier *verifier, const hf_dataset *dataset,
                          hf_error *err);
 

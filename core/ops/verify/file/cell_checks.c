@@ -122,13 +122,14 @@ static HF_ALWAYS_INLINE hf_cell_step compare_cells(hf_cell_checks *checks, const
         int rows = is_shared(a->row, b->row) ? 0 : hf_compare_padded(a->row, b->row);
         if (rows == 0) {
             int qualifiers = hf_compare_padded(a->qualifier, b->qualifier);
-            if (qualifiers < 0 && hf_step_is_sound(before, cell, HF_NEW_COLUMN, checks->horizon))
+            if (qualifiers < 0 &&
+                hf_step_is_faultless(before, cell, HF_NEW_COLUMN, checks->horizon))
                 return HF_NEW_COLUMN;
             if (qualifiers == 0 && a->timestamp > b->timestamp &&
-                hf_step_is_sound(before, cell, HF_SAME_COLUMN, checks->horizon))
+                hf_step_is_faultless(before, cell, HF_SAME_COLUMN, checks->horizon))
                 return HF_SAME_COLUMN;
         } else if (rows < 0 && plain_rows &&
-                   hf_step_is_sound(before, cell, HF_NEW_ROW, checks->horizon)) {
+                   hf_step_is_faultless(before, cell, HF_NEW_ROW, checks->horizon)) {
             return HF_NEW_ROW;
         }
     }

@@ -60,4 +60,14 @@ hf_status hf_cell_checks_join(hf_cell_checks *checks, const hf_cell_checks *next
 hf_status hf_cell_checks_end(hf_cell_checks *checks, hf_error *err);
 void hf_cell_checks_release(hf_cell_checks *checks);
 
+/* ---- fast_path.c ---- */
+
+/*
+ * `block` has just begun, and the payload is padded. HF_OK makes it what hf_cell_checks_add
+ * would have; HF_END leaves it unusable.
+ */
+hf_status hf_check_block_in_place(hf_cell_checks *block, const hf_cell_layout *layout,
+                                  hf_bytes payload, int64_t offset, hf_bloom_probe *probe,
+                                  hf_error *err);
+
 #endif

@@ -180,8 +180,8 @@ typedef enum {
 } hf_cell_step;
 
 /* For two cells of one family, whose rows and qualifiers are known to be in order. */
-static HF_ALWAYS_INLINE bool hf_step_is_sound(const hf_cell *before, const hf_cell *cell,
-                                              hf_cell_step step, int64_t horizon)
+static HF_ALWAYS_INLINE bool hf_step_is_faultless(const hf_cell *before, const hf_cell *cell,
+                                                  hf_cell_step step, int64_t horizon)
 {
     hf_key_pair pair = {.same_family = true,
                         .same_value = hf_bytes_equal(before->value, cell->value),

@@ -1,4 +1,8 @@
-#include "core/ops/verify/file/fast_path.h"
+/*
+ * The fast path through a plain data block: its cells are checked where they lie, and not decoded.
+ * It only ever says that a block is unremarkable. Any other is left to hf_cell_checks_add.
+ */
+#include "core/ops/verify/file/cell_checks.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -143,7 +147,7 @@ static HF_ALWAYS_INLINE void pass_columns(place *here, const hf_cell *first, con
         hf_cell before = put_at(here->before, family_size, here->names, here->stem_before, time);
         hf_cell cell = put_at(here->at, family_size, here->names, stem, time);
         if (hf_faults_of_cell(&cell, horizon, HF_ANY_FAULT) ||
-            !hf_step_is_sound(&before, &cell, HF_NEW_COLUMN, horizon))
+            !hf_step_is_faultless(&before, &cell, HF_NEW_COLUMN, horizon))
             return;
         here->before = here->at;
         here->stem_before = stem;
@@ -195,15 +199,15 @@ static HF_ALWAYS_INLINE const uint8_t *check_cells(hf_cell_checks *block, fast_p
             hf_cell previous = put_at(before, family_size, names_before, stem_before,
                                       (int64_t)hf_load_be64(other + stem_before));
             if (is_new_row || (common < shorter ? key[common] > other[common] : stem > shorter)) {
-                if (!hf_step_is_sound(&previous, &next, is_new_row ? HF_NEW_ROW : HF_NEW_COLUMN,
-                                      horizon))
+                if (!hf_step_is_faultless(&previous, &next, is_new_row ? HF_NEW_ROW : HF_NEW_COLUMN,
+                                          horizon))
                     return NULL;
                 end_run_length(&self->columns, versions, before);
                 versions = 0;
                 if (self->probe && (is_new_row || self->probes_columns) && is_missed(self, at))
                     return NULL;
             } else if (common < shorter || stem != stem_before || previous.key.timestamp <= time ||
-                       !hf_step_is_sound(&previous, &next, HF_SAME_COLUMN, horizon)) {
+                       !hf_step_is_faultless(&previous, &next, HF_SAME_COLUMN, horizon)) {
                 return NULL;
             }
         }

@@ -1,7 +1,7 @@
 /* Checking a run of blocks, and the seam between it and the run before. */
 #include <inttypes.h>
 
-#include "core/ops/verify/file/fast_path.h"
+#include "core/ops/verify/file/cell_checks.h"
 #include "core/ops/verify/file/file_check.h"
 
 /* After this many, the rest of a run is decoded without trying the fast path. */

@@ -166,7 +166,7 @@ static void check_needs(hf_prediction *prediction, hf_load_file *file, const hf_
             prediction, file, HF_STOPS_OPENING,
             HF_ABOUT(file, "cipher.unexpected", "it is encrypted, but no family of the table is"));
     else if (file->fate == HF_FATE_REFUSED)
-        hf_prediction_provided(prediction, "if the files that could not be read are sound");
+        hf_prediction_provided(prediction, "if the files that could not be read are intact");
 }
 
 static void check_server_scan(hf_prediction *prediction, hf_load_file *file,

@@ -66,7 +66,7 @@ static hf_status add_file(hf_prediction *prediction, const hf_node *node, hf_err
             file.cause = hf_finding_kind_of("version.too_old");
     }
     if (hf_summary_is_hfile(summary) || file.holds_data || file.fate == HF_FATE_REFUSED)
-        hf_verifier_adopt(verifier, summary, HF_IN_LOAD);
+        hf_verifier_report_file(verifier, summary, HF_IN_LOAD);
     else
         hf_verifier_ignore(verifier, summary);
     return HF_ARRAY_PUSH(&prediction->load.files, file, err);

@@ -4,7 +4,6 @@
 #include "core/cell/merge.h"
 #include "core/hfile/read/scan.h"
 #include "core/ops/verify/file/cell_faults.h"
-#include "core/ops/verify/load/overlap_changes.h"
 #include "core/view/file_rows.h"
 #include "core/view/read.h"
 

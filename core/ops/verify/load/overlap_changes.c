@@ -1,6 +1,6 @@
-#include "core/ops/verify/load/overlap_changes.h"
-
+/* Counts what a load changes in a default scan, by judging the table's cells without it too. */
 #include "core/ops/verify/file/cell_checks.h"
+#include "core/ops/verify/load/overlap.h"
 
 hf_status hf_change_counter_mark(uint64_t *mark, hf_change_counter *counter, const hf_cell *cell,
                                  bool is_staged, hf_error *err)

@@ -3,8 +3,6 @@
  * a compaction has mixed its cells with others. They are then told by their rows and timestamps,
  * together with those of the files that it overlaps, and held to the sum of the digests.
  */
-#include "core/ops/verify/loaded/manifest_check.h"
-
 #include "core/base/number.h"
 #include "core/base/pipeline.h"
 #include "core/ops/verify/loaded/loaded_cells.h"
@@ -151,12 +149,12 @@ static hf_status check_copies(search *self, hf_error *err)
         hf_entry entry;
         hf_file_summary *summary;
         HF_TRY(hf_stat(&entry, verifier->context, path, &verifier->report->arena, err));
-        HF_TRY(hf_verifier_enlist(&summary, verifier, path, entry, err));
+        HF_TRY(hf_verifier_add_file(&summary, verifier, path, entry, err));
         HF_TRY(HF_ARRAY_PUSH(&self->copies, summary, err));
     }
     HF_TRY(hf_verifier_check_files(verifier, err));
     for (size_t i = 0; i < self->copies.count; i++)
-        hf_verifier_adopt(verifier, self->copies.items[i], HF_IN_TABLE);
+        hf_verifier_report_file(verifier, self->copies.items[i], HF_IN_TABLE);
     return hf_check_loaded_cells(verifier->report, verifier->context, self->table,
                                  self->copies.items, self->copies.count, verifier->request->now,
                                  err);

@@ -17,8 +17,8 @@ hf_file_summary *hf_verifier_find(const hf_verifier *verifier, const char *path)
     return found ? *found : NULL;
 }
 
-hf_status hf_verifier_enlist(hf_file_summary **out, hf_verifier *verifier, const char *path,
-                             hf_entry entry, hf_error *err)
+hf_status hf_verifier_add_file(hf_file_summary **out, hf_verifier *verifier, const char *path,
+                               hf_entry entry, hf_error *err)
 {
     *out = hf_verifier_find(verifier, path);
     if (*out)
@@ -60,7 +60,7 @@ hf_status hf_verifier_open(hf_dataset **out, hf_verifier *verifier, const char *
     return HF_OK;
 }
 
-void hf_verifier_adopt(hf_verifier *verifier, hf_file_summary *file, hf_standing standing)
+void hf_verifier_report_file(hf_verifier *verifier, hf_file_summary *file, hf_standing standing)
 {
     hf_report *report = verifier->report;
     if (file->reported)

@@ -19,11 +19,11 @@ typedef struct {
 } hf_verifier;
 
 /* Adds a file to the report, unless it is there already. The path is borrowed. */
-hf_status hf_verifier_enlist(hf_file_summary **out, hf_verifier *verifier, const char *path,
-                             hf_entry entry, hf_error *err);
-/* NULL unless it has been enlisted. */
+hf_status hf_verifier_add_file(hf_file_summary **out, hf_verifier *verifier, const char *path,
+                               hf_entry entry, hf_error *err);
+/* NULL unless it has been added. */
 hf_file_summary *hf_verifier_find(const hf_verifier *verifier, const char *path);
-/* Checks the files that were enlisted since the last call. */
+/* Checks the files that were added since the last call. */
 hf_status hf_verifier_check_files(hf_verifier *verifier, hf_error *err);
 /* The report keeps the dataset. */
 hf_status hf_verifier_open(hf_dataset **out, hf_verifier *verifier, const char *path,
@@ -37,7 +37,7 @@ typedef enum {
 } hf_standing;
 
 /* Copies a file's findings to the report, once. */
-void hf_verifier_adopt(hf_verifier *verifier, hf_file_summary *file, hf_standing standing);
+void hf_verifier_report_file(hf_verifier *verifier, hf_file_summary *file, hf_standing standing);
 /* In place of that, for a file that is no HFile and need not be one. */
 void hf_verifier_ignore(hf_verifier *verifier, hf_file_summary *file);
 

@@ -63,7 +63,7 @@ static hf_status set_apart(size_t *first, hf_verifier *verifier, hf_error *err)
         const known_path *known = bsearch(&(known_path){.path = list->items[at].path}, paths, count,
                                           sizeof *paths, compare_paths);
         hf_file_summary *summary;
-        HF_TRY(hf_enlist_store_file(&summary, verifier, known->file, err));
+        HF_TRY(hf_add_store_file(&summary, verifier, known->file, err));
     }
     return HF_OK;
 }
@@ -76,7 +76,7 @@ static hf_status report_store(hf_verifier *verifier, const hf_store *store, hf_s
         hf_file_summary *summary;
         if (!does_not_open(file))
             continue;
-        HF_TRY(hf_enlist_store_file(&summary, verifier, file, err));
+        HF_TRY(hf_add_store_file(&summary, verifier, file, err));
         if (!summary->reported)
             hf_soften(hf_found_error(&verifier->report->findings, file->target, file->failure),
                       most);

@@ -54,7 +54,6 @@ static const struct {
     {"cell.tags", READS_FAIL},
     {"cell.type", READS_FAIL},
     {"cell.search_type", READS_FAIL},
-    {"cell.large", READS_FAIL},
     {"row.too_big", "Gets and scans of the whole row fail."},
     {"family.mismatch", WRONG_FAMILY},
     {"family.mixed", WRONG_FAMILY},

@@ -11,7 +11,7 @@
 #include "core/ops/verify/store/faulty_file.h"
 #include "core/schema/names.h"
 
-#define SOUND_COPY "If a backup has a sound copy, put that in its place. Otherwise, "
+#define INTACT_COPY "If a backup has an intact copy, put that in its place. Otherwise, "
 
 /* One store's hold on one file. */
 typedef struct {
@@ -327,8 +327,8 @@ static const char *words_for_removal(const hf_faulty_file *file)
                "holds cells that belong in the table, load the copy that hfsh repair makes of it.";
     if (file->is_compacted)
         return "A compaction has replaced it, so nothing is lost: move it aside, out of the store.";
-    return SOUND_COPY "move it aside as HBase's user, and reopen the region. It has no cell to "
-                      "salvage.";
+    return INTACT_COPY "move it aside as HBase's user, and reopen the region. It has no cell to "
+                       "salvage.";
 }
 
 static void describe_procedure(hf_buffer *fix, const hf_faulty_file *file)
@@ -337,12 +337,12 @@ static void describe_procedure(hf_buffer *fix, const hf_faulty_file *file)
         hf_buffer_append_text(fix, words_for_removal(file));
     } else {
         hf_buffer_append_text(
-            fix,
-            SOUND_COPY "as HBase's user and while nothing writes to these rows: salvage the "
-                       "store, which names any keys that are lost, move the file aside, reopen the "
-                       "region, and load the copy. The whole store is copied, since this file's "
-                       "cells alone would beat later ones with equal keys. Where cells are lost, "
-                       "older values and deleted rows can show again.");
+            fix, INTACT_COPY
+            "as HBase's user and while nothing writes to these rows: salvage the "
+            "store, which names any keys that are lost, move the file aside, reopen the "
+            "region, and load the copy. The whole store is copied, since this file's "
+            "cells alone would beat later ones with equal keys. Where cells are lost, "
+            "older values and deleted rows can show again.");
     }
     if (is_tracked(file))
         hf_buffer_append_text(
@@ -373,18 +373,18 @@ static void prescribe_one(hf_buffer *fix, script *out, const hf_faulty_file *fil
     const hf_location *at = &file->location;
     if (at->area == HF_AREA_MOB) {
         hf_buffer_append_text(
-            fix,
-            SOUND_COPY "write the cells whose values it holds again, or delete them, and only then "
-                       "move it aside. Salvage saves the values that are left. Do not put that "
-                       "copy in its place, where a read of a lost value would return the next one, "
-                       "nor load it as it is, since it also has values that were deleted.");
+            fix, INTACT_COPY
+            "write the cells whose values it holds again, or delete them, and only then "
+            "move it aside. Salvage saves the values that are left. Do not put that "
+            "copy in its place, where a read of a lost value would return the next one, "
+            "nor load it as it is, since it also has values that were deleted.");
         if (file->treatment == HF_TREAT_BY_REWRITING) {
             add_mkdir(out, at);
             add_repair(out, file->path, copy_directory(out, at, at->name));
         }
     } else if (file->store_count == 0 && snapshot) {
         hf_buffer_append_text(
-            fix, SOUND_COPY
+            fix, INTACT_COPY
             "if a snapshot's cells are needed, salvage them, and load that copy into a new table.");
         add_mkdir(out, at);
         add_repair(out, snapshot->path, copy_directory(out, at, snapshot->snapshot));
@@ -392,7 +392,7 @@ static void prescribe_one(hf_buffer *fix, script *out, const hf_faulty_file *fil
         hf_buffer_append_text(fix, "None is needed, unless it holds cells that the table lacks: "
                                    "hfsh repair --salvage saves those.");
     } else if (file->treatment == HF_TREAT_BY_HAND) {
-        hf_buffer_append_text(fix, SOUND_COPY
+        hf_buffer_append_text(fix, INTACT_COPY
                               "choose what these cells should be: print the store with hfsh dump, "
                               "correct them, and make a copy with hfsh write --staging. Then move "
                               "the file aside, reopen the region, and load the copy.");
@@ -403,7 +403,7 @@ static void prescribe_one(hf_buffer *fix, script *out, const hf_faulty_file *fil
         describe_procedure(fix, file);
     }
     if (snapshot)
-        hf_buffer_append_text(fix, " Only a sound copy mends a snapshot: without one, remove it "
+        hf_buffer_append_text(fix, " Only an intact copy fixes a snapshot: without one, remove it "
                                    "with delete_snapshot, and take another.");
 }
 

@@ -4,18 +4,18 @@
 #include "core/schema/names.h"
 #include "core/view/mob.h"
 
-hf_status hf_enlist_store_file(hf_file_summary **summary, hf_verifier *verifier,
-                               const hf_store_file *file, hf_error *err)
+hf_status hf_add_store_file(hf_file_summary **summary, hf_verifier *verifier,
+                            const hf_store_file *file, hf_error *err)
 {
     hf_entry entry = {.name = file->name, .size = file->size, .mode = -1};
-    return hf_verifier_enlist(summary, verifier, file->target, entry, err);
+    return hf_verifier_add_file(summary, verifier, file->target, entry, err);
 }
 
-hf_status hf_enlist_stores(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err)
+hf_status hf_add_store_files(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err)
 {
     hf_file_summary *summary;
     for (size_t i = 0; i < dataset->files.count; i++)
-        HF_TRY(hf_enlist_store_file(&summary, verifier, dataset->files.items[i], err));
+        HF_TRY(hf_add_store_file(&summary, verifier, dataset->files.items[i], err));
     return HF_OK;
 }
 
@@ -59,7 +59,7 @@ static void adopt(hf_verifier *verifier, const hf_dataset *dataset, hf_file_summ
     size_t first = findings->count;
     if (file->reported)
         return;
-    hf_verifier_adopt(verifier, file, HF_IN_TABLE);
+    hf_verifier_report_file(verifier, file, HF_IN_TABLE);
     for (size_t i = first; i < findings->count; i++) {
         if (breaks_reads(&findings->items[i], file))
             findings->items[i].severity = HF_ERROR;
@@ -91,8 +91,8 @@ static void check_place(hf_verifier *verifier, const hf_dataset *dataset, const 
                  hf_show(rows.start).text, hf_show(rows.stop).text);
 }
 
-static hf_status enlist_mob_files(hf_verifier *verifier, const hf_dataset *dataset,
-                                  const hf_file_summary *summary, hf_error *err)
+static hf_status add_mob_files(hf_verifier *verifier, const hf_dataset *dataset,
+                               const hf_file_summary *summary, hf_error *err)
 {
     hf_arena *arena = &verifier->report->arena;
     for (size_t i = 0; i < summary->mob_references.count; i++) {
@@ -107,7 +107,7 @@ static hf_status enlist_mob_files(hf_verifier *verifier, const hf_dataset *datas
         hf_entry entry;
         hf_file_summary *mob;
         HF_TRY(hf_stat(&entry, verifier->context, path, arena, err));
-        HF_TRY(hf_verifier_enlist(&mob, verifier, path, entry, err));
+        HF_TRY(hf_verifier_add_file(&mob, verifier, path, entry, err));
     }
     return HF_OK;
 }
@@ -131,7 +131,7 @@ static void report_empty(hf_verifier *verifier, const char *path, const char *ph
     static const hf_advice was_an_hfile = {
         "It is named as a store file, so its cells have probably been lost. The region opens "
         "without them: older values and deleted rows can show again.",
-        "If a backup has a sound copy, put that in its place, and reopen the region. Otherwise "
+        "If a backup has an intact copy, put that in its place, and reopen the region. Otherwise "
         "move it out of the store.",
         "because it is empty. HBASE-646 DATA LOSS?"};
     const hf_finding *finding = HF_FOUND(verifier, "table.stray", path, "%s", phrase);
@@ -200,9 +200,9 @@ hf_status hf_judge_stores(hf_verifier *verifier, const hf_dataset *dataset, hf_e
     size_t first_mob = report->files.count;
     for (size_t i = 0; i < dataset->files.count; i++) {
         hf_file_summary *summary;
-        HF_TRY(hf_enlist_store_file(&summary, verifier, dataset->files.items[i], err));
+        HF_TRY(hf_add_store_file(&summary, verifier, dataset->files.items[i], err));
         if (!summary->reported)
-            HF_TRY(enlist_mob_files(verifier, dataset, summary, err));
+            HF_TRY(add_mob_files(verifier, dataset, summary, err));
         adopt(verifier, dataset, summary);
         check_place(verifier, dataset, dataset->files.items[i], summary);
     }
@@ -237,6 +237,6 @@ hf_status hf_judge_lone_file(hf_verifier *verifier, hf_file_summary *file, hf_er
         report_ignored(verifier, &(hf_ignored){.path = file->path, .reason = ignored->reason});
         file->reported = !hf_summary_is_hfile(file);
     }
-    hf_verifier_adopt(verifier, file, HF_IN_TABLE);
+    hf_verifier_report_file(verifier, file, HF_IN_TABLE);
     return hf_advise_stores(verifier, store, first_finding, err);
 }

@@ -5,9 +5,9 @@
 #include "core/ops/verify/state/verifier.h"
 
 /* Tables, snapshots, regions and families: stores.c */
-hf_status hf_enlist_stores(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err);
-hf_status hf_enlist_store_file(hf_file_summary **summary, hf_verifier *verifier,
-                               const hf_store_file *file, hf_error *err);
+hf_status hf_add_store_files(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err);
+hf_status hf_add_store_file(hf_file_summary **summary, hf_verifier *verifier,
+                            const hf_store_file *file, hf_error *err);
 hf_status hf_judge_stores(hf_verifier *verifier, const hf_dataset *dataset, hf_error *err);
 /* Reports a file that was named by itself as its store would, if it lies in one. */
 hf_status hf_judge_lone_file(hf_verifier *verifier, hf_file_summary *file, hf_error *err);
