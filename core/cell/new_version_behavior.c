@@ -7,7 +7,7 @@ typedef struct {
     uint64_t until;
     uint64_t *ids; /* falling, since the newest usually comes first */
     size_t count, capacity;
-} tally;
+} version_ids;
 
 /* The writes up to a DeleteFamily or DeleteColumn, or up to the present. */
 typedef struct hf_span {
@@ -15,8 +15,8 @@ typedef struct hf_span {
     hf_marker end;      /* none for the present */
     hf_marker *deletes; /* those of one version, by falling timestamp */
     size_t delete_count, delete_capacity;
-    tally *tallies; /* by falling `until`; the first is for the end of the span */
-    size_t tally_count, tally_capacity;
+    version_ids *held; /* by falling `until`; the first is for the end of the span */
+    size_t held_count, held_capacity;
 } span;
 
 /* Opens a gap in an array in the arena, and gives the array, or NULL if the arena fails. */
@@ -62,8 +62,8 @@ static size_t count_reaching(const void *items, size_t count, size_t size, uint6
     return low;
 }
 
-/* How many of the tally's ids are greater than this one. */
-static size_t ids_above(const tally *counted, uint64_t id)
+/* How many of the ids are greater than this one. */
+static size_t ids_above(const version_ids *counted, uint64_t id)
 {
     size_t low = 0;
     size_t high = counted->count;
@@ -81,7 +81,8 @@ static bool put_span(hf_timeline *line, uint64_t until, hf_marker end)
 {
     size_t at = line->spans ? count_reaching(line->spans, line->count, sizeof(span), until) : 0;
     bool replaces = at > 0 && line->spans[at - 1].until == until;
-    tally *whole = copy_of(&line->arena, &(tally){.until = HF_NO_SEQID}, 1, sizeof *whole);
+    version_ids *whole =
+        copy_of(&line->arena, &(version_ids){.until = HF_NO_SEQID}, 1, sizeof *whole);
     span *spans = line->spans;
     if (whole && !replaces)
         spans = with_gap(&line->arena, spans, &line->count, &line->capacity, at, sizeof *spans);
@@ -89,7 +90,7 @@ static bool put_span(hf_timeline *line, uint64_t until, hf_marker end)
         return false;
     line->spans = spans;
     spans[at - replaces] =
-        (span){.until = until, .end = end, .tallies = whole, .tally_count = 1, .tally_capacity = 1};
+        (span){.until = until, .end = end, .held = whole, .held_count = 1, .held_capacity = 1};
     return true;
 }
 
@@ -105,22 +106,23 @@ static bool add_version_marker(hf_timeline *line, hf_marker marker)
     in->deletes = deletes;
     deletes[place] = marker;
 
-    size_t at = count_reaching(in->tallies, in->tally_count, sizeof(tally), marker.seqid);
-    tally later = in->tallies[at - 1];
-    tally earlier = {.until = marker.seqid};
+    size_t at = count_reaching(in->held, in->held_count, sizeof(version_ids), marker.seqid);
+    version_ids later = in->held[at - 1];
+    version_ids earlier = {.until = marker.seqid};
     size_t skipped = marker.seqid ? ids_above(&later, marker.seqid - 1) : later.count;
     if (skipped < later.count) {
         earlier.count = earlier.capacity = later.count - skipped;
         if (!(earlier.ids = copy_of(arena, later.ids + skipped, earlier.count, sizeof *later.ids)))
             return false;
     }
-    tally *tallies = later.until == marker.seqid ? in->tallies
-                                                 : with_gap(arena, in->tallies, &in->tally_count,
-                                                            &in->tally_capacity, at, sizeof later);
-    if (!tallies)
+    version_ids *held =
+        later.until == marker.seqid
+            ? in->held
+            : with_gap(arena, in->held, &in->held_count, &in->held_capacity, at, sizeof later);
+    if (!held)
         return false;
-    in->tallies = tallies;
-    tallies[at - (later.until == marker.seqid)] = earlier;
+    in->held = held;
+    held[at - (later.until == marker.seqid)] = earlier;
     return true;
 }
 
@@ -162,9 +164,9 @@ static bool prepare(hf_version_history *history)
         span *copy = &spans[i];
         copy->deletes =
             copy_of(&column->arena, copy->deletes, copy->delete_count, sizeof(hf_marker));
-        copy->tallies = copy_of(&column->arena, copy->tallies, copy->tally_count, sizeof(tally));
+        copy->held = copy_of(&column->arena, copy->held, copy->held_count, sizeof(version_ids));
         copy->delete_capacity = copy->delete_count;
-        copy->tally_capacity = copy->tally_count;
+        copy->held_capacity = copy->held_count;
     }
     if (!spans || column->arena.failed)
         return false;
@@ -201,9 +203,9 @@ static const hf_marker *version_marker_for(const span *in, const hf_version_hist
 static hf_status count_put(bool *pushed_out, span *in, const hf_version_history_put *put,
                            uint64_t removed_at, hf_arena *arena, hf_error *err)
 {
-    size_t i = count_reaching(in->tallies, in->tally_count, sizeof(tally), put->seqid);
-    while (i-- > 0 && in->tallies[i].until <= removed_at) {
-        tally *counted = &in->tallies[i];
+    size_t i = count_reaching(in->held, in->held_count, sizeof(version_ids), put->seqid);
+    while (i-- > 0 && in->held[i].until <= removed_at) {
+        version_ids *counted = &in->held[i];
         *pushed_out = counted->count >= put->max_versions;
         if (*pushed_out)
             break;

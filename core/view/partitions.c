@@ -3,16 +3,16 @@
 #include "core/hfile/read/seek.h"
 #include "core/view/inputs.h"
 
-/* All in decoded bytes. A stretch is what lies between two marks of one file. */
-#define STRETCH (128 * HF_KIB)
+/* All in decoded bytes. The distance is that between two marks of one file. */
+#define MARK_DISTANCE (128 * HF_KIB)
 #define SMALLEST_PART HF_MIB
 #define LARGEST_PART (8 * HF_MIB)
-#define STRETCHES_PER_PART 4
+#define MARKS_PER_PART 4
 
 typedef struct {
     hf_bytes row;
-    int64_t passed;  /* the stretch that ends here */
-    int64_t overlap; /* a file's stretch where it starts, and minus that where it ends */
+    int64_t passed;  /* the distance from the mark before */
+    int64_t overlap; /* a file's distance where it starts, and minus that where it ends */
 } mark;
 
 typedef struct {
@@ -31,7 +31,7 @@ static bool lies_inside(hf_row_range rows, hf_bytes row)
 }
 
 /* A narrow range of a large file is not worth reading its whole index for. */
-static hf_status read_index(int64_t *stretch, cutting *work, const hf_input *input,
+static hf_status read_index(int64_t *distance, cutting *work, const hf_input *input,
                             const hf_reader *reader, hf_error *err)
 {
     const hf_store_file *file = input->origin.file;
@@ -41,33 +41,34 @@ static hf_status read_index(int64_t *stretch, cutting *work, const hf_input *inp
     hf_status status = hf_reader_locate(&extent, reader, input->rows, &scratch, err);
     hf_read_scratch_release(&scratch);
     HF_TRY(status);
-    *stretch = (int64_t)((extent.end - extent.start) * expansion);
-    if (*stretch <= (int64_t)SMALLEST_PART)
+    *distance = (int64_t)((extent.end - extent.start) * expansion);
+    if (*distance <= (int64_t)SMALLEST_PART)
         return HF_OK;
-    HF_TRY(hf_reader_cut_rows(&work->file_rows, reader, STRETCH / expansion, &work->arena, err));
-    *stretch = (int64_t)(file->plain_size / (work->file_rows.count + 1));
+    HF_TRY(
+        hf_reader_cut_rows(&work->file_rows, reader, MARK_DISTANCE / expansion, &work->arena, err));
+    *distance = (int64_t)(file->plain_size / (work->file_rows.count + 1));
     return HF_OK;
 }
 
 static hf_status mark_file(cutting *work, const hf_input *input, hf_error *err)
 {
     const hf_store_file *file = input->origin.file;
-    int64_t stretch = (int64_t)file->plain_size;
+    int64_t distance = (int64_t)file->plain_size;
     work->file_rows.count = 0;
     if (file->plain_size > SMALLEST_PART) {
         const hf_reader *reader;
         HF_TRY(hf_dataset_borrow_reader(&reader, work->dataset, file->target, err));
-        hf_status status = read_index(&stretch, work, input, reader, err);
+        hf_status status = read_index(&distance, work, input, reader, err);
         hf_dataset_return_reader(work->dataset, reader);
         HF_TRY(status);
     }
-    HF_TRY(HF_ARRAY_PUSH(&work->marks, ((mark){input->first_row, 0, stretch}), err));
+    HF_TRY(HF_ARRAY_PUSH(&work->marks, ((mark){input->first_row, 0, distance}), err));
     for (size_t i = 0; i < work->file_rows.count; i++) {
-        mark inner = {work->file_rows.items[i], stretch, 0};
+        mark inner = {work->file_rows.items[i], distance, 0};
         if (lies_inside(input->rows, inner.row))
             HF_TRY(HF_ARRAY_PUSH(&work->marks, inner, err));
     }
-    return HF_ARRAY_PUSH(&work->marks, ((mark){file->last_row, stretch, -stretch}), err);
+    return HF_ARRAY_PUSH(&work->marks, ((mark){file->last_row, distance, -distance}), err);
 }
 
 static int compare_marks(const void *a, const void *b)
@@ -94,7 +95,7 @@ static hf_status mark_files(cutting *work, const hf_selection *selection, hf_err
 /* Where very many files overlap, each part would hold a block of each, and gain nothing by it. */
 static bool is_worth_a_cut(int64_t passed, int64_t overlap)
 {
-    int64_t wanted = HF_MIN(STRETCHES_PER_PART * overlap, (int64_t)LARGEST_PART);
+    int64_t wanted = HF_MIN(MARKS_PER_PART * overlap, (int64_t)LARGEST_PART);
     return overlap <= (int64_t)LARGEST_PART && passed >= HF_MAX(wanted, (int64_t)SMALLEST_PART);
 }
 
@@ -109,7 +110,7 @@ static hf_status cut_region(cutting *work, hf_selection selection, hf_row_range 
     int64_t overlap = 0;
     /* Each part seeks in every run of a log's cells, as it does in a file. */
     for (size_t i = 0; i < work->dataset->extras.count; i++)
-        overlap += work->dataset->extras.items[i].spilled ? (int64_t)STRETCH : 0;
+        overlap += work->dataset->extras.items[i].spilled ? (int64_t)MARK_DISTANCE : 0;
     for (size_t i = 0; i + 1 < work->marks.count; i++) {
         const mark *at = &work->marks.items[i];
         passed += at->passed;

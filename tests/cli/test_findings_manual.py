@@ -5,7 +5,7 @@ import re
 import subprocess
 import textwrap
 import unittest
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -23,11 +23,21 @@ def prose(text):
             yield f"\\&{line}" if line[0] in ".'" else line
 
 
-def entry(finding):
+def effect_and_fix(finding, above):
+    def repeats(part):
+        return above and finding[part] == above[part] and len(finding[part]) > 40
+
+    if repeats("effect") and repeats("fix"):
+        return "Effect and fix: as above."
+    effect = "Effect: as above." if repeats("effect") else finding["effect"]
+    return f"{effect} Fix: {'as above.' if repeats('fix') else finding['fix']}"
+
+
+def entry(finding, above):
     severity, at_rest = finding["severity"], finding["severity_at_rest"]
     yield f".It Li {finding['id']} Pq {severity}" + ("" if at_rest == severity else f"/{at_rest}")
     cause = finding["cause"]
-    yield from prose(f"{cause[0].upper()}{cause[1:]}. {finding['effect']} Fix: {finding['fix']}")
+    yield from prose(f"{cause[0].upper()}{cause[1:]}. {effect_and_fix(finding, above)}")
     if finding["repair"] is not None:
         yield f".Dl hfsh repair {finding['repair']}".rstrip()
     for message in finding["hbase"]:
@@ -40,7 +50,8 @@ def rendered():
     ordered = sorted(findings(), key=lambda finding: groups.index(finding["id"].split(".")[0]))
     for group, members in groupby(ordered, lambda finding: finding["id"].split(".")[0]):
         lines += [f".Ss {group}", ".Bl -tag -width Ds"]
-        lines += [line for finding in members for line in entry(finding)]
+        for above, finding in pairwise([None, *members]):
+            lines += entry(finding, above)
         lines.append(".El")
     return "\n".join(lines) + "\n"
 

@@ -5,7 +5,7 @@
 #include "cli/output/output.h"
 #include "core/hfile/inspect/pieces.h"
 
-/* The survey must have a reader. What did not load is left out. */
+/* The pieces must have a reader. What did not load is left out. */
 hf_status print_file_report(struct invocation *call, const hf_pieces *pieces, hf_error *err);
 hf_status file_report_json(json_t **out, struct invocation *call, const hf_pieces *pieces,
                            hf_error *err);

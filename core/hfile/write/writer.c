@@ -152,7 +152,7 @@ hf_status hf_writer_create_on(hf_writer **out, hf_context *context, hf_output *o
         .blocks = {.output = output, .placed = block_placed, .owner = writer},
         .first_data_offset = -1,
         .last_data_offset = -1,
-        .tally = {.min_time = INT64_MAX, .max_time = -1, .earliest_put = INT64_MAX},
+        .counts = {.min_time = INT64_MAX, .max_time = -1, .earliest_put = INT64_MAX},
     };
     hf_status status = set_up(writer, err);
     if (status < 0)
@@ -207,7 +207,7 @@ hf_status hf_writer_commit(hf_writer *writer, hf_error *err)
 
 hf_write_totals hf_writer_totals(const hf_writer *writer)
 {
-    return (hf_write_totals){.cells = writer->tally.count, .file_size = writer->blocks.size};
+    return (hf_write_totals){.cells = writer->counts.count, .file_size = writer->blocks.size};
 }
 
 void hf_writer_free(hf_writer *writer)

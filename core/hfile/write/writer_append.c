@@ -110,7 +110,7 @@ static bool fits_block(const hf_writer *writer, const hf_cell *cell, key_step st
     size_t limit = writer->max_block_size;
     bool joins = !starts_block(writer, step);
     uint64_t used = joins ? open_size(writer) : 0;
-    uint64_t cells = 1 + (joins ? writer->tally.count - writer->cells_before_block : 0);
+    uint64_t cells = 1 + (joins ? writer->counts.count - writer->cells_before_block : 0);
     uint64_t size = used + hf_key_size(&cell->key) + cell->value.len + cell->tags.len +
                     MOST_FRAMING + cells * sizeof(hf_cell);
     /* Keys are rebuilt in chunks, which may be left half empty. */
@@ -136,26 +136,26 @@ static hf_status admit(key_step *step, const hf_writer *writer, const hf_cell *c
 
 static hf_status tally_cell(hf_writer *writer, const hf_cell *cell, uint64_t seqid, hf_error *err)
 {
-    hf_written_counts *tally = &writer->tally;
+    hf_written_counts *counts = &writer->counts;
     const hf_key *key = &cell->key;
-    tally->count++;
-    tally->key_bytes += hf_key_size(key);
-    tally->value_bytes += cell->value.len;
-    tally->min_time = HF_MIN(tally->min_time, key->timestamp);
-    tally->max_time = HF_MAX(tally->max_time, key->timestamp);
-    tally->max_seqid = HF_MAX(tally->max_seqid, seqid);
-    tally->max_tags = HF_MAX(tally->max_tags, cell->tags.len);
-    tally->family_markers += hf_type_is_family_marker(key->type);
+    counts->count++;
+    counts->key_bytes += hf_key_size(key);
+    counts->value_bytes += cell->value.len;
+    counts->min_time = HF_MIN(counts->min_time, key->timestamp);
+    counts->max_time = HF_MAX(counts->max_time, key->timestamp);
+    counts->max_seqid = HF_MAX(counts->max_seqid, seqid);
+    counts->max_tags = HF_MAX(counts->max_tags, cell->tags.len);
+    counts->family_markers += hf_type_is_family_marker(key->type);
     if (key->type == HF_TYPE_PUT)
-        tally->earliest_put = HF_MIN(tally->earliest_put, key->timestamp);
+        counts->earliest_put = HF_MIN(counts->earliest_put, key->timestamp);
     /* These two mask all that is older, so the file matters to a read of any earlier time. */
     if (key->type == HF_TYPE_DELETE_COLUMN || key->type == HF_TYPE_DELETE_FAMILY)
-        tally->min_time = HF_MIN(tally->min_time, 0);
+        counts->min_time = HF_MIN(counts->min_time, 0);
 
     size_t size = BIGGEST_CELL_FRAMING + hf_key_size(key) + cell->value.len +
                   (cell->tags.len ? 2 + cell->tags.len : 0);
-    if (size > tally->biggest_size) {
-        tally->biggest_size = size;
+    if (size > counts->biggest_size) {
+        counts->biggest_size = size;
         writer->biggest_key.len = 0;
         hf_key_append(&writer->biggest_key, key);
     }
@@ -174,7 +174,7 @@ static hf_status take(hf_writer *writer, const hf_cell *cell, key_step step, hf_
         HF_TRY(hf_bloom_builder_add(&writer->delete_bloom, &cell->key, err));
     if (starts_block(writer, step)) {
         HF_TRY(hf_writer_start_block(writer, &cell->key, err));
-        writer->cells_before_block = writer->tally.count - 1;
+        writer->cells_before_block = writer->counts.count - 1;
         step = NEW_ROW;
     }
     writer->row_index_size += step == NEW_ROW ? row_index_share(writer) : 0;
@@ -216,9 +216,9 @@ hf_status hf_writer_append(hf_writer *writer, const hf_cell *cell, hf_error *err
 static hf_status take_run(hf_writer *writer, const hf_cell **last, const hf_cell *end,
                           hf_error *err)
 {
-    hf_written_counts *tally = &writer->tally;
+    hf_written_counts *counts = &writer->counts;
     hf_buffer *content = writer->blocks.content;
-    size_t largest = HF_MIN(tally->biggest_size - BIGGEST_CELL_FRAMING, HF_MAX_ROW_LENGTH);
+    size_t largest = HF_MIN(counts->biggest_size - BIGGEST_CELL_FRAMING, HF_MAX_ROW_LENGTH);
     size_t room =
         writer->settings.block_size - HF_MIN(open_size(writer), writer->settings.block_size);
     uint8_t *to = hf_buffer_reserve(content, room + largest + MOST_FRAMING), *last_start = NULL;
@@ -231,7 +231,7 @@ static hf_status take_run(hf_writer *writer, const hf_cell **last, const hf_cell
     const uint64_t seqid_mask = writer->settings.clear_seqids || !seqid_size ? 0 : UINT64_MAX;
     const uint8_t *const block_end = to + room;
     size_t row_index_size = 0, key_bytes = 0, value_bytes = 0;
-    int64_t min_time = INT64_MAX, max_time = tally->max_time;
+    int64_t min_time = INT64_MAX, max_time = counts->max_time;
     const hf_cell *restrict cell = *last + 1;
     for (; cell < end && to + row_index_size < block_end && is_ordinary(cell, largest); cell++) {
         key_step step = step_between(&cell[-1].key, &cell->key, true);
@@ -249,7 +249,7 @@ static hf_status take_run(hf_writer *writer, const hf_cell **last, const hf_cell
         hf_store_be32(to, 0);
         to += tags_size;
         if (cell->seqid & seqid_mask) {
-            tally->max_seqid = HF_MAX(tally->max_seqid, cell->seqid);
+            counts->max_seqid = HF_MAX(counts->max_seqid, cell->seqid);
             to = hf_store_vlong(to, (int64_t)cell->seqid);
         } else {
             to += seqid_size;
@@ -257,12 +257,12 @@ static hf_status take_run(hf_writer *writer, const hf_cell **last, const hf_cell
     }
     if (!last_start)
         return HF_OK;
-    tally->count += (size_t)(cell - 1 - *last);
-    tally->key_bytes += key_bytes;
-    tally->value_bytes += value_bytes;
-    tally->min_time = HF_MIN(tally->min_time, min_time);
-    tally->earliest_put = HF_MIN(tally->earliest_put, min_time);
-    tally->max_time = max_time;
+    counts->count += (size_t)(cell - 1 - *last);
+    counts->key_bytes += key_bytes;
+    counts->value_bytes += value_bytes;
+    counts->min_time = HF_MIN(counts->min_time, min_time);
+    counts->earliest_put = HF_MIN(counts->earliest_put, min_time);
+    counts->max_time = max_time;
     *last = cell - 1;
     writer->row_index_size += row_index_size;
     writer->last_key_start = (size_t)(last_start - content->ptr) + 8;

@@ -37,7 +37,7 @@ struct hf_writer {
     uint64_t cells_before_block;
     size_t row_index_size; /* counts towards the block's size under ROW_INDEX_V1 */
 
-    hf_written_counts tally;
+    hf_written_counts counts;
     hf_buffer biggest_key;
 };
 

@@ -44,19 +44,19 @@ static hf_status write_meta_blocks(file_tail *tail, hf_error *err)
 
 static void describe_cells(hf_file_info *info, const hf_writer *writer, hf_bytes last_key)
 {
-    const hf_written_counts *tally = &writer->tally;
-    uint64_t count = HF_MAX(tally->count, 1);
-    hf_file_info_set_i32(info, HF_INFO_AVG_KEY_LEN, (int32_t)(tally->key_bytes / count));
-    hf_file_info_set_i32(info, HF_INFO_AVG_VALUE_LEN, (int32_t)(tally->value_bytes / count));
+    const hf_written_counts *counts = &writer->counts;
+    uint64_t count = HF_MAX(counts->count, 1);
+    hf_file_info_set_i32(info, HF_INFO_AVG_KEY_LEN, (int32_t)(counts->key_bytes / count));
+    hf_file_info_set_i32(info, HF_INFO_AVG_VALUE_LEN, (int32_t)(counts->value_bytes / count));
     hf_file_info_set_time_range(info, HF_INFO_TIME_RANGE,
-                                (hf_time_range){tally->min_time, tally->max_time});
-    hf_file_info_set_i64(info, HF_INFO_EARLIEST_PUT, tally->earliest_put);
-    hf_file_info_set_i64(info, HF_INFO_DELETE_FAMILY_COUNT, (int64_t)tally->family_markers);
-    if (tally->count == 0)
+                                (hf_time_range){counts->min_time, counts->max_time});
+    hf_file_info_set_i64(info, HF_INFO_EARLIEST_PUT, counts->earliest_put);
+    hf_file_info_set_i64(info, HF_INFO_DELETE_FAMILY_COUNT, (int64_t)counts->family_markers);
+    if (counts->count == 0)
         return;
     hf_file_info_set(info, HF_INFO_LAST_KEY, last_key);
     hf_file_info_set(info, HF_INFO_BIGGEST_CELL_KEY, hf_buffer_bytes(&writer->biggest_key));
-    hf_file_info_set_i64(info, HF_INFO_BIGGEST_CELL_LEN, (int64_t)tally->biggest_size);
+    hf_file_info_set_i64(info, HF_INFO_BIGGEST_CELL_LEN, (int64_t)counts->biggest_size);
 }
 
 static void describe_layout(hf_file_info *info, const hf_writer *writer)
@@ -65,12 +65,12 @@ static void describe_layout(hf_file_info *info, const hf_writer *writer)
     if (layout->encoding != HF_ENCODING_NONE)
         hf_file_info_set(info, HF_INFO_ENCODING, hf_bytes_of(hf_encoding_name(layout->encoding)));
     if (layout->tags) {
-        hf_file_info_set_i32(info, HF_INFO_MAX_TAGS_LEN, (int32_t)writer->tally.max_tags);
+        hf_file_info_set_i32(info, HF_INFO_MAX_TAGS_LEN, (int32_t)writer->counts.max_tags);
         hf_file_info_set_bool(info, HF_INFO_TAGS_COMPRESSED, layout->compressed_tags);
     }
     if (layout->seqids) {
         hf_file_info_set_i32(info, HF_INFO_KEY_VALUE_VERSION, 1);
-        hf_file_info_set_i64(info, HF_INFO_MAX_MEMSTORE_TS, (int64_t)writer->tally.max_seqid);
+        hf_file_info_set_i64(info, HF_INFO_MAX_MEMSTORE_TS, (int64_t)writer->counts.max_seqid);
     }
     const hf_bloom *bloom = &writer->bloom.bloom;
     if (bloom->key_count == 0)
@@ -136,7 +136,7 @@ static hf_status write_tail(file_tail *tail, hf_bytes last_key, hf_error *err)
     hf_trailer trailer = {
         .version = HF_CURRENT_VERSION,
         .meta_count = (uint32_t)writer->settings.meta_block_count,
-        .cell_count = writer->tally.count,
+        .cell_count = writer->counts.count,
         .first_data_offset = writer->first_data_offset,
         .last_data_offset = writer->last_data_offset,
         .codec = hf_compression_ordinal(writer->settings.compression),

@@ -181,7 +181,7 @@ hf_status hf_repair_examine(hf_repair *repair, int64_t now, hf_error *err)
                              .target = hf_schema_policies(repair->schema),
                              .is_one_load = hf_dataset_is_one_load(repair->dataset)};
     HF_TRY(hf_repair_find_inputs(repair, now, err));
-    hf_progress_begin(context, "surveying", size_of_inputs(repair));
+    hf_progress_begin(context, "examining", size_of_inputs(repair));
     HF_TRY(hf_parallel_for(context, repair->inputs.count, examine_input, repair, err));
     for (size_t i = 0; i < repair->inputs.count; i++) {
         if (repair->inputs.items[i].counts.cells > 0)
