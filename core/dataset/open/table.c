@@ -7,6 +7,7 @@
 hf_status hf_find_table(const char **path, bool *is_absent, hf_context *context, const char *name,
                         hf_arena *arena, hf_error *err)
 {
+    *path = NULL;
     if (is_absent)
         *is_absent = false;
     const char *root_path;

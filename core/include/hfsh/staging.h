@@ -10,7 +10,7 @@ extern "C" {
 
 typedef struct hf_staging hf_staging;
 
-/* A zero field takes the setting of the table's family, or else HBase's default. All is copied. */
+/* A zero field takes the setting of the table's family, or else HBase's default. */
 typedef struct {
     size_t size;
     const hf_table *table; /* without one, there is one region, and any family will do */

@@ -57,20 +57,20 @@ static hf_status pack_change(hf_buffer *out, const hf_change *change, const void
 typedef struct {
     hf_diff_visitor *visit;
     void *state;
+    hf_known_columns known; /* none: each record spells its column out */
 } visiting;
 
 static hf_status visit_changes(hf_bytes packed, void *state, hf_error *err)
 {
-    static const hf_known_columns none = {0};
     const visiting *visitor = state;
     hf_status status = HF_OK;
     for (const uint8_t *at = packed.ptr; status == HF_OK && at < packed.ptr + packed.len;) {
         hf_cell a, b;
         uint8_t head = *at++;
         if (head & HAS_A)
-            at = hf_record_read(&a, at, &none);
+            at = hf_record_read(&a, at, &visitor->known);
         if (head & HAS_B)
-            at = hf_record_read(&b, at, &none);
+            at = hf_record_read(&b, at, &visitor->known);
         status = visitor->visit(head & HAS_A ? &a : NULL, head & HAS_B ? &b : NULL,
                                 head & ALL_PARTS, visitor->state, err);
     }
@@ -80,7 +80,7 @@ static hf_status visit_changes(hf_bytes packed, void *state, hf_error *err)
 hf_status hf_diff_run(hf_diff_counts *counts, hf_diff *diff, hf_diff_visitor *visit, void *state,
                       hf_error *err)
 {
-    visiting visitor = {visit, state};
+    visiting visitor = {.visit = visit, .state = state};
     hf_diff run = *diff;
     if (visit) {
         run.format = pack_change;
