@@ -26,7 +26,7 @@ Failures come back as text.
 Each header stands alone, and hfsh.h has them all.
 
   $ for header in $(cd include; ls hfsh/*); do
-  >   echo "#include <$header>" | $LINK -std=c11 -Wall -Wpedantic -Werror -Iinclude -fsyntax-only -xc - 2>&1 | grep error:
+  >   printf '#include <%s>\nint main(void) { return HF_OK; }\n' $header >alone.c; build alone alone.c
   >   grep -q "<$header>" include/hfsh/hfsh.h || echo $header
   > done
   hfsh/hfsh.h
