@@ -1,5 +1,4 @@
-/* The options that say where cells go and how their files are written, and the word on the result.
- */
+/* The options that say where cells go and how files are written; and the report of the result. */
 #ifndef CLI_OPTIONS_DESTINATION_H
 #define CLI_OPTIONS_DESTINATION_H
 

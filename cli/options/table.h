@@ -28,9 +28,9 @@ hf_status read_table(hf_table *table, struct invocation *call, hf_error *err);
 hf_status assume_schema(struct invocation *call, const hf_schema *schema, hf_error *err);
 
 /*
- * Fills in what the table lacks, from under hbase.rootdir. If that cannot be read, the
- * schema and the split keys come from the cluster's shell, unless they are known, and the path
- * stays NULL. A table that does not exist is HF_ENOTFOUND.
+ * Fills in what the table lacks, from under hbase.rootdir. If that cannot be read, the schema and
+ * the split keys come from the cluster's shell, unless they are known, and the path stays NULL. A
+ * table that does not exist is HF_ENOTFOUND.
  */
 hf_status look_up_table(hf_table *table, struct invocation *call, const char *name, hf_error *err);
 

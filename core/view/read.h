@@ -18,8 +18,7 @@ hf_status hf_dataset_read(hf_cursor **out, const hf_dataset *dataset, const hf_q
 /* The read rules need a table's settings, so this fails for one that has lost its descriptor. */
 hf_status hf_dataset_require_schema(const hf_dataset *dataset, hf_error *err);
 
-/* As hf_dataset_read, for one of the parts of a larger read; see partitions.h. `counts` may be
- * NULL. */
+/* As hf_dataset_read, for a part of a larger read (partitions.h). `counts` may be NULL. */
 hf_status hf_dataset_read_part(hf_cursor **out, const hf_dataset *dataset, const hf_query *query,
                                hf_read_counts *counts, hf_error *err);
 

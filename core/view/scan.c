@@ -65,6 +65,7 @@ hf_status hf_query_for_scan(hf_query *query, const hf_dataset *dataset,
 typedef struct {
     hf_cursor base;
     hf_cursor *cells;
+    hf_read_counts *counts; /* NULL in a scan by region */
     hf_query query;
     hf_arena arena;
     hf_error failure; /* if its status is negative */
@@ -79,6 +80,8 @@ static hf_status scan_next(hf_cursor *base, hf_batch *batch, hf_error *err)
         return hf_error_status(err);
     }
     hf_status status = hf_cursor_next_batch(batch, self->cells, err);
+    if (status == HF_END && self->counts && hf_read_counts_check(self->counts, err) < 0)
+        status = hf_error_status(err);
     if (status < 0)
         self->failure = *err;
     return status;
@@ -88,6 +91,7 @@ static void scan_free(hf_cursor *base)
 {
     scan_cursor *self = (scan_cursor *)base;
     hf_cursor_free(self->cells);
+    hf_read_counts_free(self->counts);
     hf_arena_release(&self->arena);
     free(self);
 }
@@ -96,10 +100,14 @@ static hf_status start_scan(scan_cursor *self, const hf_dataset *dataset,
                             const hf_scan_options *options, hf_error *err)
 {
     HF_TRY(hf_query_for_scan(&self->query, dataset, options, &self->arena, err));
-    bool by_region = !options->stored && hf_scan_runs_past_regions(dataset, &self->query.selection);
+    const hf_query *query = &self->query;
     hf_cursor *cells;
-    HF_TRY((by_region ? hf_dataset_scan_by_region : hf_dataset_read)(&cells, dataset, &self->query,
-                                                                     err));
+    if (!options->stored && hf_scan_runs_past_regions(dataset, &query->selection)) {
+        HF_TRY(hf_dataset_scan_by_region(&cells, dataset, query, err));
+    } else {
+        HF_TRY(hf_read_counts_create(&self->counts, dataset, &query->selection, err));
+        HF_TRY(hf_dataset_read_part(&cells, dataset, query, self->counts, err));
+    }
     self->cells = cells;
     return HF_OK;
 }

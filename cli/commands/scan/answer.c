@@ -34,7 +34,7 @@ static hf_status cut_at_row_limit(hf_batch *batch, void *state, hf_error *err)
     return hf_hold_key(&work->last_row, before, err);
 }
 
-/* One thread, so that nothing is read beyond a limit. */
+/* On one thread, so that nothing is read beyond a limit. */
 static hf_status print_from_cursor(struct answering *work, hf_error *err)
 {
     const struct query_request *request = &work->request;
@@ -57,10 +57,12 @@ static hf_status answer(struct answering *work, struct invocation *call, hf_erro
     struct query_request *request = &work->request;
     HF_TRY(open_query(request, call, err));
     HF_TRY(cell_printer_create(&work->printer, call, &request->style, err));
-    bool by_region = hf_scan_runs_past_regions(request->dataset, &request->query.selection);
-    HF_TRY(!by_region && request->cell_limit == NO_LIMIT && request->row_limit == NO_LIMIT
-               ? hf_dataset_render(request->dataset, &request->query, &plan, work, err)
-               : print_from_cursor(work, err));
+    const hf_selection *selection = &request->query.selection;
+    bool in_parts = !selection->one_row && request->cell_limit == NO_LIMIT &&
+                    request->row_limit == NO_LIMIT &&
+                    !hf_scan_runs_past_regions(request->dataset, selection);
+    HF_TRY(in_parts ? hf_dataset_render(request->dataset, &request->query, &plan, work, err)
+                    : print_from_cursor(work, err));
     return cell_printer_finish(work->printer, err);
 }
 

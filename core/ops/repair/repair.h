@@ -81,8 +81,7 @@ typedef struct {
     hf_need needs[HF_NEED_COUNT];
 } hf_repair_input;
 
-/* Start from {dataset, schema, choices}, all borrowed. The dataset needs HF_DETAIL_FULL. The schema
- * may be NULL. */
+/* Start from {dataset, schema or NULL, choices}, all borrowed; it needs HF_DETAIL_FULL. */
 typedef struct {
     const hf_dataset *dataset;
     const hf_schema *schema;

@@ -1,5 +1,4 @@
-/* A faulty file of a table, a snapshot or the archive: who reads it, to what effect, and the fix.
- */
+/* A faulty file of a table, a snapshot or the archive: its readers, effect and fix. */
 #ifndef HF_OPS_VERIFY_STORE_FAULTY_FILE_H
 #define HF_OPS_VERIFY_STORE_FAULTY_FILE_H
 
