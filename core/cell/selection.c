@@ -40,6 +40,11 @@ bool hf_row_range_holds(hf_row_range range, hf_order order, hf_bytes row)
            (!range.stop.len || hf_row_compare(order, row, range.stop) < 0);
 }
 
+hf_row_range hf_row_range_copy(hf_arena *arena, hf_row_range range)
+{
+    return (hf_row_range){hf_arena_copy(arena, range.start), hf_arena_copy(arena, range.stop)};
+}
+
 hf_status hf_selection_set_row(hf_selection *selection, hf_bytes row, hf_arena *arena,
                                hf_error *err)
 {
@@ -92,8 +97,7 @@ hf_status hf_selection_copy(hf_selection *copy, const hf_selection *given, hf_ar
     }
     *copy = *given;
     copy->columns = columns;
-    copy->rows = (hf_row_range){hf_arena_copy(arena, given->rows.start),
-                                hf_arena_copy(arena, given->rows.stop)};
+    copy->rows = hf_row_range_copy(arena, given->rows);
     HF_TRY(hf_arena_check(arena, err));
     if (given->prefix.len)
         HF_TRY(hf_selection_set_prefix(copy, given->prefix, arena, err));

@@ -23,6 +23,9 @@ hf_row_range hf_row_range_intersect(hf_row_range a, hf_row_range b);
 bool hf_row_range_is_empty(hf_row_range range);
 bool hf_row_range_holds(hf_row_range range, hf_order order, hf_bytes row);
 
+/* Ask hf_arena_check afterwards. */
+hf_row_range hf_row_range_copy(hf_arena *arena, hf_row_range range);
+
 /* These narrow the selection, copying into the arena. */
 hf_status hf_selection_set_row(hf_selection *selection, hf_bytes row, hf_arena *arena,
                                hf_error *err);

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "core/base/buffer.h"
+#include "core/findings/messages.h"
 
 struct hf_own_advice {
     const hf_finding_kind *kind;
@@ -85,6 +86,11 @@ bool hf_advice_of(hf_advice *advice, const hf_finding_list *list, const hf_findi
     advice->effect = advice->effect ? advice->effect : finding->kind->effect;
     advice->fix = advice->fix ? advice->fix : finding->kind->fix;
     return own != NULL;
+}
+
+hf_bytes hf_hbase_message_of(const hf_finding *finding, const hf_advice *advice)
+{
+    return advice->said ? hf_bytes_of(advice->said) : hf_first_message(finding->kind);
 }
 
 const hf_finding *hf_finding_list_find(const hf_finding_list *list, const char *id)

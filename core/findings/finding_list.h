@@ -46,6 +46,8 @@ hf_finding *hf_found_again(hf_finding_list *list, const hf_finding *finding);
 void hf_advise(hf_finding_list *list, const hf_finding *finding, hf_advice advice);
 /* For a finding of a settled list. Returns whether it has words of its own. */
 bool hf_advice_of(hf_advice *advice, const hf_finding_list *list, const hf_finding *finding);
+/* What HBase says of it, or no bytes. */
+hf_bytes hf_hbase_message_of(const hf_finding *finding, const hf_advice *advice);
 
 /* The first finding with this id, or with one of these properties; or NULL. */
 const hf_finding *hf_finding_list_find(const hf_finding_list *list, const char *id);

@@ -218,9 +218,11 @@ hf_status hf_origins_note_encrypted(hf_context *context, hf_bytes family, hf_err
 hf_status hf_origins_are_encrypted(bool *encrypted, hf_context *context, hf_bytes family,
                                    hf_error *err)
 {
+    *encrypted = false;
+    if (!context->notes_origins)
+        return HF_OK;
     origins *known;
     HF_TRY(lock_origins(&known, context, err));
-    *encrypted = false;
     for (size_t i = 0; i < known->encrypted_families.count; i++) {
         hf_bytes each = known->encrypted_families.items[i];
         *encrypted |= context->master_key.len || !each.len || hf_bytes_equal(each, family);

@@ -80,7 +80,7 @@ hf_status hf_settings_without_table(hf_write_settings *settings, hf_bytes family
                                     hf_error *err)
 {
     bool derived = false;
-    if (!options->encrypt && !options->no_encrypt && context->notes_origins)
+    if (!options->encrypt && !options->no_encrypt)
         HF_TRY(hf_origins_are_encrypted(&derived, context, family, err));
     settings->encrypt |= derived;
     HF_TRY(follow_options(settings, options, err));

@@ -93,7 +93,7 @@ static hf_status compare_sides(hf_diff *comparison, uint64_t limit, struct diff_
             warn(call, "%s: %s; its cells were compared in sorted order", sides[i].disorder.path,
                  sides[i].disorder.message);
     }
-    call->exit_code = counts.added + counts.removed + counts.changed > 0;
+    call->exit_code = hf_diff_count(&comparison->totals) > 0;
     return finish_diff_report(report, &comparison->totals, err);
 }
 

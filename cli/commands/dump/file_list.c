@@ -13,8 +13,7 @@ static unsigned listing_for(const struct file_list *files)
 static hf_status add_file(struct file_list *files, const hf_store_file *file, hf_arena *arena,
                           hf_error *err)
 {
-    hf_row_range rows = {hf_arena_copy(arena, file->rows.start),
-                         hf_arena_copy(arena, file->rows.stop)};
+    hf_row_range rows = hf_row_range_copy(arena, file->rows);
     const char *path = hf_arena_printf(arena, "%s", file->target);
     files->size += file->size;
     HF_TRY(hf_arena_check(arena, err));

@@ -6,6 +6,7 @@
 #include "cli/commands/verify/report.h"
 #include "cli/options/copy.h"
 #include "cli/options/options.h"
+#include "cli/output/json_parts.h"
 #include "core/base/number.h"
 #include "core/dataset/location.h"
 #include "core/hfile/format/trailer.h"
@@ -220,26 +221,17 @@ static hf_status print_account(struct invocation *call, const hf_repair_job *job
 
 /* ---- JSON ---- */
 
-/* Gives NULL, having freed the list, if the item could not be made or added. */
-static json_t *appended(json_t *list, json_t *item)
-{
-    if (json_array_append_new(list, item) == 0)
-        return list;
-    json_decref(list);
-    return NULL;
-}
-
 static json_t *input_json(struct invocation *call, const hf_repair_input *input,
                           const hf_repair_job *job)
 {
     json_t *changes = json_array(), *fixed = json_array();
     struct change_list list = job->report ? changes_to(call, input, job) : (struct change_list){0};
     for (size_t i = 0; i < list.count; i++)
-        changes = appended(changes, json_string(list.items[i].id));
+        json_push(&changes, json_string(list.items[i].id));
     const hf_finding_list *findings = &input->summary.findings;
     for (size_t i = 0; i < findings->count; i++) {
         if (is_fixed(&findings->items[i], input, job->report))
-            fixed = appended(fixed, json_string(findings->items[i].kind->id));
+            json_push(&fixed, json_string(findings->items[i].kind->id));
     }
     return json_pack("{s:o, s:I, s:o, s:o, s:o}", "path", json_text(input->summary.path), "cells",
                      (json_int_t)(job->report ? input->counts.cells : 0), "changes", changes,
@@ -252,15 +244,14 @@ static json_t *account_json(struct invocation *call, const hf_repair_job *job, b
     json_t *inputs = json_array(), *needs = json_array();
     for (size_t i = 0; i < repair->inputs.count; i++) {
         const hf_repair_input *input = &repair->inputs.items[i];
-        inputs = appended(inputs, input_json(call, input, job));
+        json_push(&inputs, input_json(call, input, job));
         for (size_t kind = 0; kind < HF_NEED_COUNT; kind++) {
             const hf_need *need = &input->needs[kind];
             if (need->message)
-                needs =
-                    appended(needs, json_pack("{s:s, s:s?, s:o, s:o}", "option",
-                                              remedies[kind].option, "suggestion", need->suggestion,
-                                              "path", json_text(input->summary.path), "message",
-                                              json_text(need->message)));
+                json_push(&needs, json_pack("{s:s, s:s?, s:o, s:o}", "option",
+                                            remedies[kind].option, "suggestion", need->suggestion,
+                                            "path", json_text(input->summary.path), "message",
+                                            json_text(need->message)));
         }
     }
     const hf_report *verdict = job->report;

@@ -6,7 +6,6 @@
 #include "cli/output/json_parts.h"
 #include "cli/output/json_result.h"
 #include "core/base/number.h"
-#include "core/findings/messages.h"
 
 #define MOST_PLACES 3
 #define MOST_COMMANDS 5
@@ -49,11 +48,6 @@ static void print_command(struct invocation *call, const char *command)
     }
 }
 
-static hf_bytes message_of(const hf_finding *finding, const hf_advice *advice)
-{
-    return advice->said ? hf_bytes_of(advice->said) : hf_first_message(finding->kind);
-}
-
 struct listing {
     struct invocation *call;
     const hf_finding_list *findings;
@@ -86,7 +80,7 @@ static void print_own_advice(struct listing *listing, const hf_finding *finding)
     hf_advice advice;
     hf_advice_of(&advice, listing->findings, finding);
     print_labelled(call, "effect", safe_text(call, advice.effect));
-    hf_bytes message = message_of(finding, &advice);
+    hf_bytes message = hf_hbase_message_of(finding, &advice);
     if (message.len)
         print_hbase_message(call, "HBase", message);
     for (size_t i = 0; i < listing->procedures.count; i++) {

@@ -39,8 +39,7 @@ static hf_status copy_scope(hf_dataset_scope *scope, const hf_open_options *opti
 {
     hf_arena *arena = &scope->arena;
     scope->has_no_stores = options->regions_only;
-    scope->rows = (hf_row_range){hf_arena_copy(arena, options->rows.start),
-                                 hf_arena_copy(arena, options->rows.stop)};
+    scope->rows = hf_row_range_copy(arena, options->rows);
     hf_selection *selection = hf_arena_array(arena, 1, sizeof *selection);
     HF_TRY(hf_arena_check(arena, err));
     scope->selection = options->selection ? selection : NULL;
@@ -69,8 +68,7 @@ static hf_status open_in_scope(hf_dataset **out, hf_dataset_scope *scope, hf_con
         .searches_old_roots = listing & HF_LIST_OLD_ROOTS,
     };
     how.logs.selection = scope->selection;
-    /* The dataset keeps these. */
-    path = hf_arena_printf(&scope->arena, "%s", path);
+    /* The dataset keeps this. */
     if (how.logs.directory)
         how.logs.directory = hf_arena_printf(&scope->arena, "%s", how.logs.directory);
     HF_TRY(hf_arena_check(&scope->arena, err));

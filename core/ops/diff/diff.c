@@ -46,7 +46,7 @@ static hf_status pack_change(hf_buffer *out, const hf_change *change, const void
 {
     (void)state;
     uint8_t head = (uint8_t)(change->parts | (change->a ? HAS_A : 0) | (change->b ? HAS_B : 0));
-    hf_buffer_append(out, hf_bytes_at(&head, 1));
+    hf_buffer_append_byte(out, head);
     if (change->a)
         hf_record_append(out, change->a);
     if (change->b)

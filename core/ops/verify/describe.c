@@ -1,6 +1,5 @@
 /* What the public API tells of a report. */
 #include "core/base/sized.h"
-#include "core/findings/messages.h"
 #include "core/ops/verify/state/report.h"
 
 hf_status hf_report_describe(hf_report_info *info, const hf_report *report, hf_error *err)
@@ -34,7 +33,7 @@ hf_status hf_report_finding(hf_finding_info *info, const hf_report *report, size
         .effect = advice.effect,
         .fix = advice.fix,
         .command = finding->command,
-        .hbase = advice.said ? hf_bytes_of(advice.said) : hf_first_message(finding->kind),
+        .hbase = hf_hbase_message_of(finding, &advice),
     };
     return HF_SIZED_WRITE(info, &own, err);
 }
