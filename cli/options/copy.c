@@ -39,6 +39,6 @@ void note_applied(struct invocation *call, const hf_copy *copy)
              hf_show_amount(copy->applied_markers, "marker").text,
              hf_show_amount(copy->hidden_puts, "hidden Put").text);
     if (copy->historical_files > 0)
-        note(call, "left out %s, which a scan reads only with --max-ts",
+        note(call, "left out %s, which a scan reads only with --max-ts or --as-of",
              hf_show_amount(copy->historical_files, "HISTORICAL file").text);
 }

@@ -63,6 +63,11 @@ hf_status read_scan_options(hf_scan_options *options, uint64_t *limit, struct in
 static hf_status read_request(struct query_request *request, struct invocation *call, hf_error *err)
 {
     HF_TRY(read_scan_options(&request->options, &request->cell_limit, call, err));
+    hf_as_of as_of;
+    HF_TRY(read_as_of(&as_of, call, err));
+    request->options.has_as_of = as_of.is_set;
+    request->options.as_of = as_of.time;
+    request->options.gaps = as_of.gaps;
     HF_TRY(option_number(&request->row_limit, call, "limit-rows", 0, INT64_MAX, err));
     if (call->arg_count > 1)
         HF_TRY(read_row_arguments(&request->options.selection, call, err));

@@ -2,6 +2,7 @@
 #ifndef CLI_OPTIONS_QUERY_H
 #define CLI_OPTIONS_QUERY_H
 
+#include "cli/options/as_of.h"
 #include "cli/options/cell_printer.h"
 #include "cli/options/dataset.h"
 #include "cli/options/select.h"

@@ -27,6 +27,10 @@ static const char *build_prompt(hf_buffer *prompt, const struct shell *shell)
     }
     if (tables_unsaved(shell))
         hf_buffer_printf(prompt, " (%zu pending)", tables_unsaved(shell));
+    if (settings_value(&shell->settings, "as-of")) {
+        hf_buffer_append_text(prompt, " as of ");
+        hf_escape_controls(prompt, hf_bytes_of(settings_value(&shell->settings, "as-of")));
+    }
     hf_buffer_append_text(prompt, "> ");
     return hf_buffer_text(prompt);
 }

@@ -212,3 +212,15 @@ hf_status hf_cursor_limit(hf_cursor **out, hf_cursor *input, uint64_t limit, hf_
     *left = limit;
     return hf_cursor_rewrite(out, input, cut_at_limit, left, free, err);
 }
+
+hf_status hf_cursor_rewrite_with(hf_cursor **out, hf_cursor *input, hf_batch_rewrite *rewrite,
+                                 const void *state, size_t size, void (*free_state)(void *state),
+                                 hf_error *err)
+{
+    void *copy = malloc(size);
+    if (copy)
+        return hf_cursor_rewrite(out, input, rewrite, memcpy(copy, state, size), free_state, err);
+    hf_cursor_free(input);
+    *out = NULL;
+    return hf_fail_memory(err);
+}

@@ -16,6 +16,7 @@ struct hf_differ {
     side a, b;
     hf_order order;
     unsigned ignored;
+    bool pairs_all;
     hf_diff_window window;
     size_t reported; /* of the window's changes */
     hf_diff_totals totals;
@@ -110,7 +111,7 @@ static hf_status gather_column(hf_differ *self, hf_error *err)
         if (order >= 0)
             HF_TRY(take(self, &self->b, err));
     }
-    return hf_diff_window_settle(window, &self->totals.same, self->ignored, err);
+    return hf_diff_window_settle(window, &self->totals.same, self->ignored, self->pairs_all, err);
 }
 
 static void describe_and_count(hf_change *change, hf_differ *self)
@@ -173,7 +174,7 @@ void hf_diff_totals_add(hf_diff_totals *totals, const hf_diff_totals *more)
 }
 
 hf_status hf_differ_create(hf_differ **out, hf_cursor *a, hf_cursor *b, hf_order order,
-                           unsigned ignored, hf_error *err)
+                           unsigned ignored, bool pairs_all, hf_error *err)
 {
     hf_differ *self = malloc(sizeof *self);
     if (!self) {
@@ -181,7 +182,8 @@ hf_status hf_differ_create(hf_differ **out, hf_cursor *a, hf_cursor *b, hf_order
         hf_cursor_free(b);
         return hf_fail_memory(err);
     }
-    *self = (hf_differ){.a.cursor = a, .b.cursor = b, .order = order, .ignored = ignored};
+    *self = (hf_differ){
+        .a.cursor = a, .b.cursor = b, .order = order, .ignored = ignored, .pairs_all = pairs_all};
     *out = self;
     return HF_OK;
 }

@@ -39,9 +39,12 @@ void hf_diff_totals_add(hf_diff_totals *totals, const hf_diff_totals *more);
 
 typedef struct hf_differ hf_differ;
 
-/* Takes over both cursors. `ignored` is a set of parts. */
+/*
+ * Takes over both cursors. `ignored` is a set of parts. With `pairs_all`, two cells of a column
+ * make one change even if they share neither time nor value.
+ */
 hf_status hf_differ_create(hf_differ **out, hf_cursor *a, hf_cursor *b, hf_order order,
-                           unsigned ignored, hf_error *err);
+                           unsigned ignored, bool pairs_all, hf_error *err);
 /* Lends the next change, in key order, until the next call; or returns HF_END. */
 hf_status hf_differ_next(hf_change *change, hf_differ *differ, hf_error *err);
 /* Of what has been compared so far. */

@@ -94,7 +94,7 @@ static int compare_changes(const void *left, const void *right)
 }
 
 hf_status hf_diff_window_settle(hf_diff_window *window, uint64_t *same, unsigned ignored,
-                                hf_error *err)
+                                bool pairs_all, hf_error *err)
 {
     hf_cell_list *a = &window->sides[0], *b = &window->sides[1];
     HF_TRY(HF_ARRAY_RESERVE(&window->changes, a->count + b->count, err));
@@ -104,7 +104,7 @@ hf_status hf_diff_window_settle(hf_diff_window *window, uint64_t *same, unsigned
 
     pair_by(window, HF_PART_TIMESTAMP);
     pair_by(window, HF_PART_VALUE);
-    if ((ignored & HF_PART_TIMESTAMP) || last_two_are_akin(window, ignored))
+    if (pairs_all || (ignored & HF_PART_TIMESTAMP) || last_two_are_akin(window, ignored))
         pair_by(window, 0);
     for (size_t i = 0; i < a->count; i++)
         add_change(window, a->items[i], NULL);

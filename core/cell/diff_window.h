@@ -33,7 +33,7 @@ hf_status hf_diff_window_add(hf_diff_window *window, size_t side, const hf_cell 
 bool hf_diff_window_is_full(const hf_diff_window *window);
 /* Fills `changes` in key order, and adds the number of pairs that agree to *same. */
 hf_status hf_diff_window_settle(hf_diff_window *window, uint64_t *same, unsigned ignored,
-                                hf_error *err);
+                                bool pairs_all, hf_error *err);
 void hf_diff_window_release(hf_diff_window *window);
 
 #endif

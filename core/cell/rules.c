@@ -342,6 +342,11 @@ hf_status hf_judge_create(hf_judge **out, const hf_query *query, hf_policies pol
     return HF_OK;
 }
 
+void hf_judge_restart(hf_judge *judge)
+{
+    judge->last.present = false;
+}
+
 void hf_judge_free(hf_judge *judge)
 {
     if (!judge)

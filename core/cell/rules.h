@@ -5,6 +5,7 @@
 #ifndef HF_CELL_RULES_H
 #define HF_CELL_RULES_H
 
+#include "core/cell/as_of.h"
 #include "core/cell/policy.h"
 #include "core/cell/selection.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     hf_selection selection;
     uint32_t versions; /* of a Get or Scan, up to HF_ALL_VERSIONS; 0 means 1 */
     int64_t now;       /* in ms, for TTLs */
+    hf_as_of as_of;    /* a view applies it before the rules do */
 } hf_query;
 
 static inline bool hf_query_is_clients(const hf_query *query)
@@ -39,6 +41,7 @@ typedef enum {
     HF_VERDICT_EXPIRED_BY_TAG,
     HF_VERDICT_OUTSIDE_TIME_RANGE,
     HF_VERDICT_NOT_SELECTED,
+    HF_VERDICT_LATER, /* than query.as_of; no judge sees such a cell */
 } hf_verdict_kind;
 
 typedef struct {
@@ -65,6 +68,8 @@ hf_status hf_judge_create(hf_judge **out, const hf_query *query, hf_policies pol
  */
 hf_status hf_judge_batch(hf_verdict *verdicts, hf_judge *judge, const hf_batch *batch,
                          hf_error *err);
+/* Forgets the cells so far, so that another stream can follow. */
+void hf_judge_restart(hf_judge *judge);
 void hf_judge_free(hf_judge *judge);
 
 /* The cells of such a stream that the query shows. Its rows are the caller's to select. */

@@ -180,14 +180,8 @@ hf_status hf_cursor_select(hf_cursor **out, hf_cursor *input, const hf_selection
         *out = input;
         return HF_OK;
     }
-    struct filter *filter = malloc(sizeof *filter);
-    if (!filter) {
-        hf_cursor_free(input);
-        *out = NULL;
-        return hf_fail_memory(err);
-    }
-    *filter = (struct filter){*selection, order};
-    return hf_cursor_rewrite(out, input, filter_batch, filter, free, err);
+    struct filter filter = {*selection, order};
+    return hf_cursor_rewrite_with(out, input, filter_batch, &filter, sizeof filter, free, err);
 }
 
 /* The least stored timestamp whose real time is below `bound`, among inverted ones. */

@@ -24,6 +24,14 @@ static inline hf_status hf_layout_check(hf_layout layout, hf_error *err)
                : hf_fail(err, HF_EUSAGE, "there is no layout %d", (int)layout);
 }
 
+/* Only a server drops cells as it writes. */
+typedef enum {
+    HF_WRITTEN_BY_CLIENT,
+    HF_WRITTEN_BY_FLUSH,
+    HF_WRITTEN_BY_MINOR_COMPACTION,
+    HF_WRITTEN_BY_MAJOR_COMPACTION,
+} hf_written_by;
+
 typedef struct {
     const char *path;   /* the entry in the store; for a snapshot, the same as `target` */
     const char *target; /* the HFile that holds the cells, past any link and reference */
@@ -38,10 +46,12 @@ typedef struct {
     /* Why the target does not open, or NULL. A read that might need it fails with this. */
     const hf_error *failure;
     /* The rest is known once the target has been opened. */
-    int64_t seqid;                /* the file's sequence id, or -1 */
-    bool is_bulk;                 /* its cells take that id */
-    bool is_historical;           /* only a raw read, or one with an upper time bound, sees it */
-    int64_t bulkload_time;        /* INT64_MAX if it states none */
+    int64_t seqid;         /* the file's sequence id, or -1 */
+    bool is_bulk;          /* its cells take that id */
+    bool is_historical;    /* only a raw read, or one with an upper time bound, sees it */
+    int64_t bulkload_time; /* INT64_MAX if it states none */
+    int64_t create_time;   /* in ms; 0 if it states none */
+    hf_written_by written_by;
     size_t rank;                  /* in the dataset; of two equal cells, the lower rank wins */
     uint64_t cell_count;          /* the whole target's, as are the two rows */
     hf_bytes first_row, last_row; /* empty if it does not state them */

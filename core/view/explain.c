@@ -67,6 +67,14 @@ static hf_status judge_cell(hf_judged_cell *judged, explanation *work, hf_cell *
                             uint32_t input, hf_error *err)
 {
     *judged = (hf_judged_cell){.cell = cell, .origin = work->inputs[input].origin};
+    if (hf_as_of_excludes(&work->query->as_of, cell->key.timestamp)) {
+        const hf_selection *selection = &work->query->selection;
+        bool bears = hf_type_is_family_marker(cell->key.type)
+                         ? hf_selection_has_family(selection, cell->key.family)
+                         : hf_selection_has_column(selection, &cell->key);
+        judged->verdict.kind = bears ? HF_VERDICT_LATER : HF_VERDICT_NOT_SELECTED;
+        return HF_OK;
+    }
     const char *skipped_by = NULL;
     if (judged->origin.file)
         HF_TRY(probe(&skipped_by, work, judged->origin.file, err));
@@ -98,7 +106,10 @@ static hf_status prepare(explanation *work, hf_error *err)
     HF_TRY(hf_mob_resolver_create(&work->mob, dataset, err));
     if (!(work->probes = calloc(dataset->files.count + 1, sizeof *work->probes)))
         return hf_fail_memory(err);
-    return hf_dataset_merge(&work->cells, &work->inputs, dataset, &work->query->selection, err);
+    /* Even the files that HBase passes over are read. */
+    hf_query stored = *work->query;
+    stored.mode = HF_READ_STORED;
+    return hf_dataset_merge(&work->cells, &work->inputs, dataset, &stored, NULL, err);
 }
 
 static hf_status visit_all(explanation *work, hf_judged_visitor *visit, void *state, hf_error *err)

@@ -198,7 +198,7 @@ static hf_status find_skip(const char **reason, const hf_dataset *dataset,
                            const hf_query *query, hf_error *err)
 {
     *reason = HF_SKIPPED_AS_HISTORICAL;
-    if (file->is_historical && query->mode == HF_READ_VISIBLE &&
+    if (file->is_historical && query->mode == HF_READ_VISIBLE && !query->as_of.is_set &&
         !(query->selection.has_max_ts && query->selection.max_ts < INT64_MAX))
         return HF_OK;
     *reason = "time range";

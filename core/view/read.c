@@ -3,6 +3,7 @@
 #include "core/cell/merge.h"
 #include "core/dataset/logs/log_cells.h"
 #include "core/view/file_rows.h"
+#include "core/view/gaps.h"
 #include "core/view/mob.h"
 
 /* The state of a merge, which owns it. */
@@ -52,7 +53,8 @@ static hf_status open_input(hf_cursor **out, size_t index, void *state, hf_error
     const hf_input *input = &read->inputs.items[index];
     if (input->extra)
         return hf_dataset_read_extra(out, input->extra, input->rows, err);
-    return hf_file_rows(out, read->dataset, input, &read->query, read->counts, err);
+    HF_TRY(hf_file_rows(out, read->dataset, input, &read->query, read->counts, err));
+    return hf_cursor_note_gaps(out, *out, read->dataset, input->origin.file, &read->query, err);
 }
 
 static hf_status keep_selected_rows(hf_batch *batch, void *state, hf_error *err)
@@ -66,9 +68,8 @@ static hf_status keep_selected_rows(hf_batch *batch, void *state, hf_error *err)
     return HF_OK;
 }
 
-/* Every stored cell of the selected rows. *inputs lasts as long as the cursor. */
-static hf_status merge_rows(hf_cursor **out, const hf_input **inputs, const hf_dataset *dataset,
-                            const hf_query *query, hf_read_counts *counts, hf_error *err)
+hf_status hf_dataset_merge(hf_cursor **out, const hf_input **inputs, const hf_dataset *dataset,
+                           const hf_query *query, hf_read_counts *counts, hf_error *err)
 {
     *out = NULL;
     reading *read = malloc(sizeof *read);
@@ -85,6 +86,7 @@ static hf_status merge_rows(hf_cursor **out, const hf_input **inputs, const hf_d
     for (size_t i = 0; i < read->inputs.count; i++)
         read->first_rows[i] = read->inputs.items[i].first_row;
     *inputs = read->inputs.items;
+    hf_note_major_compactions(dataset, query);
 
     bool seeks_exactly = dataset->order == HF_ORDER_CELL;
     hf_merge_plan plan = {.count = read->inputs.count,
@@ -118,7 +120,8 @@ hf_status hf_dataset_read_part(hf_cursor **out, const hf_dataset *dataset, const
     *out = NULL;
     if (query->mode == HF_READ_VISIBLE || query->mode == HF_READ_COMPACTED)
         HF_TRY(hf_dataset_require_schema(dataset, err));
-    HF_TRY(merge_rows(out, &inputs, dataset, query, counts, err));
+    HF_TRY(hf_dataset_merge(out, &inputs, dataset, query, counts, err));
+    HF_TRY(hf_cursor_as_of(out, *out, &query->as_of, err));
     if (query->mode == HF_READ_STORED) {
         hf_selection rest = query->selection;
         rest.rows = (hf_row_range){0};
@@ -156,10 +159,4 @@ hf_status hf_dataset_read_extras(hf_cursor **out, const hf_dataset *dataset,
                           .by_seqid = true};
     HF_TRY(hf_cursor_merge(out, &plan, err));
     return hf_cursor_select(out, *out, selection, dataset->order, err);
-}
-
-hf_status hf_dataset_merge(hf_cursor **out, const hf_input **inputs, const hf_dataset *dataset,
-                           const hf_selection *selection, hf_error *err)
-{
-    return merge_rows(out, inputs, dataset, &(hf_query){.selection = *selection}, NULL, err);
 }

@@ -35,8 +35,11 @@ hf_status hf_dataset_read_extra(hf_cursor **out, const hf_extra_cells *extra, hf
 hf_status hf_dataset_read_extras(hf_cursor **out, const hf_dataset *dataset,
                                  const hf_selection *selection, hf_error *err);
 
-/* Every stored cell of the selected rows. batch.inputs indexes *inputs, which the cursor owns. */
+/*
+ * The stored cells of the selected rows, from the files that the query reads, for the rules to
+ * judge. batch.inputs indexes *inputs, which the cursor owns. `counts` may be NULL.
+ */
 hf_status hf_dataset_merge(hf_cursor **out, const hf_input **inputs, const hf_dataset *dataset,
-                           const hf_selection *selection, hf_error *err);
+                           const hf_query *query, hf_read_counts *counts, hf_error *err);
 
 #endif

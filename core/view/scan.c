@@ -15,6 +15,10 @@ hf_status hf_query_of(hf_query *query, const hf_scan_options *options, hf_arena 
                                            : HF_READ_VISIBLE,
                    .versions = options->versions ? HF_MIN(options->versions, HF_ALL_VERSIONS) : 1,
                    .now = options->has_now ? options->now_ms : hf_time_now(HF_TIME_MS)};
+    if (options->has_as_of) {
+        query->as_of = hf_as_of_time(options->as_of);
+        query->as_of.gaps = options->gaps;
+    }
     return hf_selection_copy(&query->selection, &options->selection, arena, err);
 }
 

@@ -1,6 +1,7 @@
 #include "core/view/view.h"
 
 #include "core/hfile/read/scan.h"
+#include "core/view/gaps.h"
 #include "core/view/mob.h"
 
 /* A dump, or of a dataset one file, one set of extra cells, or else everything. */
@@ -86,12 +87,14 @@ static hf_status open_part(hf_cursor **out, size_t index, void *state, hf_error 
     view_part *part = &self->parts.items[index];
     const hf_dataset *dataset = part->dataset;
     hf_cursor *cells = NULL;
-    if (part->file)
+    if (part->file) {
         HF_TRY(open_file(&cells, self, part, err));
-    else if (part->extra)
+        HF_TRY(hf_cursor_note_gaps(&cells, cells, dataset, part->file, &self->query, err));
+    } else if (part->extra) {
         HF_TRY(hf_dataset_read_extra(&cells, part->extra, (hf_row_range){0}, err));
-    else
+    } else {
         HF_TRY(hf_dataset_read(&cells, dataset, &self->query, err));
+    }
     if (part->extra || (part->file && self->request.sorts))
         HF_TRY(hf_cursor_select(&cells, cells, &self->request.selection, dataset->order, err));
     /* A region shows only its own rows. */
@@ -145,6 +148,7 @@ static hf_status add_dataset(reading *self, size_t input, hf_error *err)
     bool is_table = hf_layout_has_stores(dataset->layout);
     if (is_read_whole(dataset, &self->request))
         return HF_ARRAY_PUSH(&self->parts, part, err);
+    hf_note_major_compactions(dataset, &self->query);
     size_t first = self->parts.count;
     for (size_t i = 0; i < dataset->extras.count + dataset->files.count; i++) {
         part.file = i < dataset->files.count ? dataset->files.items[i] : NULL;
@@ -192,7 +196,10 @@ hf_status hf_view_read(hf_cursor **out, const hf_view *view, const hf_view_reque
     reading *self = malloc(sizeof *self);
     if (!self)
         return hf_fail_memory(err);
-    *self = (reading){*view, *request, .query.selection = request->selection};
+    *self = (reading){*view, *request,
+                      .query = {.selection = request->selection,
+                                .versions = HF_ALL_VERSIONS,
+                                .as_of = request->as_of}};
     hf_status status = list_parts(self, err);
     hf_gather_part *parts = calloc(self->parts.count + 1, sizeof *parts);
     if (status < 0 || !parts) {
@@ -216,6 +223,8 @@ hf_status hf_view_read(hf_cursor **out, const hf_view *view, const hf_view_reque
                            .reader_checks_order = request->reader_checks_order};
     status = hf_cursor_gather(out, &plan, err);
     free(parts);
+    if (status == HF_OK)
+        status = hf_cursor_as_of(out, *out, &request->as_of, err);
     return status == HF_OK && view->dump_count && (view->mob_table || !view->keeps_references)
                ? hf_cursor_as_in_store(out, *out, NULL, view->mob_table, err)
                : status;

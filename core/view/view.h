@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     hf_selection selection;
+    hf_as_of as_of;
     /* BY_PART is the order of the datasets and then of their paths; a table keeps its own. */
     hf_tie_rule ties;
     bool sorts; /* no order or index is trusted; otherwise disorder is HF_EORDER */

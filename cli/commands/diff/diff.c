@@ -42,16 +42,23 @@ static hf_status read_diff_options(hf_diff_options *options, uint64_t *limit,
     hf_scan_options scan;
     HF_TRY(read_ignored(&ignored, call, err));
     HF_TRY(read_scan_options(&scan, limit, call, err));
+    hf_as_of as_of = {0};
+    if (option_given(call, "visible"))
+        HF_TRY(read_as_of(&as_of, call, err));
     *options = (hf_diff_options){.size = sizeof *options,
                                  .selection = scan.selection,
                                  .ignored = ignored,
                                  .visible = option_given(call, "visible"),
                                  .versions = scan.versions,
                                  .has_now = true,
-                                 .now_ms = scan.now_ms};
-    if (!options->visible && (option_typed(call, "versions") || option_typed(call, "now")))
+                                 .now_ms = scan.now_ms,
+                                 .has_as_of = as_of.is_set,
+                                 .as_of = as_of.time,
+                                 .gaps = as_of.gaps};
+    if (!options->visible && (option_typed(call, "versions") || option_typed(call, "now") ||
+                              option_typed(call, "as-of")))
         return hf_fail_fix(err, HF_EUSAGE, "add --visible",
-                           "--versions and --now do not apply to stored cells");
+                           "--versions, --now and --as-of do not apply to stored cells");
     if (option_given(call, "summary"))
         *limit = 0;
     return HF_OK;
@@ -93,6 +100,7 @@ static hf_status compare_sides(hf_diff *comparison, uint64_t limit, struct diff_
             warn(call, "%s: %s; its cells were compared in sorted order", sides[i].disorder.path,
                  sides[i].disorder.message);
     }
+    report_gaps(call, comparison->query.as_of.gaps);
     call->exit_code = hf_diff_count(&comparison->totals) > 0;
     return finish_diff_report(report, &comparison->totals, err);
 }
@@ -152,6 +160,7 @@ static hf_status run_diff(struct invocation *call, hf_error *err)
         return hf_fail_fix(err, HF_EUSAGE, "usage: hfsh diff A B", "diff needs two paths");
     HF_TRY(options_exclude(call, "meta", "visible", err));
     HF_TRY(options_exclude(call, "meta", "ignore", err));
+    HF_TRY(options_exclude(call, "meta", "as-of", err));
     struct diff_report report = {
         .call = call,
         .names = {*call->args[0] ? call->args[0] : "nothing",
@@ -176,8 +185,8 @@ const struct command diff_command = {
     .min_args = 1,
     .max_args = 2,
     .arg_kinds = {VALUE_PATH, VALUE_PATH},
-    .options = {diff_options, report_options, format_options, select_options, time_options,
-                table_options, layout_options, log_options},
+    .options = {diff_options, as_of_options, report_options, format_options, select_options,
+                time_options, table_options, layout_options, log_options},
     .takes_open_path = true,
     .sees_edits = true,
     .faults_are_trouble = true,

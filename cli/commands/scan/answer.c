@@ -63,7 +63,9 @@ static hf_status answer(struct answering *work, struct invocation *call, hf_erro
                     !hf_scan_runs_past_regions(request->dataset, selection);
     HF_TRY(in_parts ? hf_dataset_render(request->dataset, &request->query, &plan, work, err)
                     : print_from_cursor(work, err));
-    return cell_printer_finish(work->printer, err);
+    HF_TRY(cell_printer_finish(work->printer, err));
+    report_gaps(call, request->options.gaps);
+    return HF_OK;
 }
 
 hf_status print_answer(struct invocation *call, hf_error *err)

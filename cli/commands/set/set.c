@@ -2,11 +2,13 @@
 #include "cli/options/cell_printer.h"
 #include "cli/options/dataset.h"
 #include "cli/options/destination.h"
+#include "cli/options/options.h"
 #include "cli/output/text_table.h"
 #include "cli/run/invocation.h"
 #include "cli/shell/shell.h"
 #include "cli/shell/state/open_path.h"
 #include "core/base/names.h"
+#include "core/time/timestamp.h"
 
 static const struct text_column setting_columns[] = {
     {.title = "SETTING"}, {"VALUE", .flexible = true}, {"MEANING", .flexible = true}};
@@ -59,9 +61,22 @@ static hf_status try_value(const struct option_spec *spec, const char *value, hf
     return status;
 }
 
-static hf_status change(struct settings *settings, const struct option_spec *spec,
-                        const char *value, hf_error *err)
+/* `now-1h` means one moment, and not another at each command. */
+static hf_status pin_time(const char **value, struct invocation *call, hf_error *err)
 {
+    int64_t time;
+    HF_TRY(about_option(hf_time_parse(&time, hf_bytes_of(*value), HF_TIME_MS, err), "as-of", err));
+    if (strcasestr(*value, "now"))
+        *value =
+            hf_arena_printf(&call->arena, "%s",
+                            hf_show_iso_date(hf_timestamp_classify(time).time, HF_TIME_MS).text);
+    return hf_arena_check(&call->arena, err);
+}
+
+static hf_status change(struct invocation *call, const struct option_spec *spec, const char *value,
+                        hf_error *err)
+{
+    struct settings *settings = &call->shell->settings;
     static const char *const switches[] = {"off", "on", "false", "true", "no", "yes", NULL};
     int switched = hf_name_index(switches, value);
     bool on = switched % 2 == 1, off = switched % 2 == 0;
@@ -73,6 +88,8 @@ static hf_status change(struct settings *settings, const struct option_spec *spe
     } else if (!spec->value && !on) {
         return hf_fail(err, HF_EUSAGE, "%s is on or off", spec->name);
     }
+    if (strcmp(spec->name, "as-of") == 0)
+        HF_TRY(pin_time(&value, call, err));
     HF_TRY(try_value(spec, value, err));
     return settings_put(settings, spec, spec->value ? value : "", err);
 }
@@ -94,7 +111,7 @@ static hf_status run_set(struct invocation *call, hf_error *err)
         return show(call, spec, err);
     if (value && spec->kind == VALUE_PATH)
         value = with_home_expanded(call, value);
-    return change(&call->shell->settings, spec, value ? value : "on", err);
+    return change(call, spec, value ? value : "on", err);
 }
 
 const struct command set_command = {

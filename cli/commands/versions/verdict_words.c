@@ -17,6 +17,7 @@ const char *verdict_id(const hf_judged_cell *judged)
         [HF_VERDICT_EXPIRED] = "expired",
         [HF_VERDICT_EXPIRED_BY_TAG] = "expired",
         [HF_VERDICT_OUTSIDE_TIME_RANGE] = "outside-time-range",
+        [HF_VERDICT_LATER] = "after-as-of",
     };
     return judged->skipped_by ? "file-skipped" : ids[judged->verdict.kind];
 }
@@ -66,7 +67,8 @@ void append_verdict(hf_buffer *out, const hf_judged_cell *judged, const hf_schem
     if (judged->skipped_by) {
         bool is_meant = strcmp(judged->skipped_by, HF_SKIPPED_AS_HISTORICAL) == 0;
         hf_buffer_printf(out, "never read: the file's %s rules it out; %s", judged->skipped_by,
-                         is_meant ? "only --raw or --max-ts reads it" : "run `hfsh verify`");
+                         is_meant ? "only --raw, --max-ts or --as-of reads it"
+                                  : "run `hfsh verify`");
         return;
     }
     switch (verdict->kind) {
@@ -92,6 +94,9 @@ void append_verdict(hf_buffer *out, const hf_judged_cell *judged, const hf_schem
     case HF_VERDICT_EXPIRED:
     case HF_VERDICT_EXPIRED_BY_TAG:
         append_expiry(out, judged, &policy);
+        break;
+    case HF_VERDICT_LATER:
+        hf_buffer_append_text(out, "stamped after --as-of");
         break;
     default:
         hf_buffer_append_text(out, "outside the time range");

@@ -8,6 +8,8 @@ static hf_status run_versions(struct invocation *call, hf_error *err)
     if (status == HF_OK)
         status = option_given(call, "json") ? print_versions_json(call, &request, err)
                                             : print_versions(call, &request, err);
+    if (status == HF_OK)
+        report_gaps(call, request.options.gaps);
     hf_dataset_free(request.dataset);
     return status;
 }
@@ -24,8 +26,8 @@ const struct command versions_command = {
     .min_args = 2,
     .max_args = ANY_NUMBER,
     .arg_kinds = {VALUE_PATH, VALUE_ROW, VALUE_COLUMN},
-    .options = {query_options, SELECT_IN_ROW_OPTIONS, time_options, VALUE_FORMAT_OPTIONS,
-                report_options, table_options, log_options, layout_options},
+    .options = {query_options, as_of_options, SELECT_IN_ROW_OPTIONS, time_options,
+                VALUE_FORMAT_OPTIONS, report_options, table_options, log_options, layout_options},
     .takes_open_path = true,
     .sees_edits = true,
     .run = run_versions,

@@ -1,4 +1,5 @@
 #include "core/ops/write/write.h"
+#include "cli/options/as_of.h"
 #include "cli/options/copy.h"
 #include "cli/options/destination.h"
 #include "cli/options/options.h"
@@ -48,6 +49,7 @@ static hf_status read_compaction(hf_copy *copy, struct invocation *call, hf_erro
 static hf_status report(const hf_write_job *job, struct invocation *call, hf_error *err)
 {
     note_applied(call, &job->copy);
+    report_gaps(call, job->copy.as_of.gaps);
     if (option_given(call, "json")) {
         json_t *document = json_written(call, &job->to, &job->written);
         if (json_object_set_new(document, "duplicates_dropped",
@@ -82,6 +84,7 @@ static hf_status run_job(hf_write_job *job, struct invocation *call, hf_error *e
         return hf_fail_fix(err, HF_EUSAGE, "name it with -o OUT", "write needs an output");
     HF_TRY(read_selection(&job->copy.selection, &job->copy.limit, call, err));
     job->copy.has_limit = job->copy.limit != NO_LIMIT;
+    HF_TRY(read_as_of(&job->copy.as_of, call, err));
     HF_TRY(read_changes(&job->copy, call, err));
     HF_TRY(read_compaction(&job->copy, call, err));
     HF_TRY(read_destination(&job->to, call, option_text(call, "output"), false, err));
@@ -119,7 +122,7 @@ const struct command write_command = {
     .arg_kinds = {VALUE_PATH},
     .options = {write_options, destination_options, text_input_options, change_options,
                 output_options, table_options, layout_options, log_options, select_options,
-                time_options, report_options},
+                as_of_options, time_options, report_options},
     .takes_open_path = true,
     .run = run_write,
 };

@@ -67,6 +67,19 @@ static void read_replaced_names(hf_store_file *file, const hf_file_info *info, h
     file->replaces = names;
 }
 
+static hf_written_by writer_of(const hf_store_file *file, const hf_file_info *info)
+{
+    int64_t unused;
+    bool is_major = false;
+    hf_file_info_get_bool(&is_major, info, HF_INFO_MAJOR_COMPACTION);
+    if (hf_file_info_get_i64(&unused, info, HF_INFO_BULKLOAD_TIME) ||
+        !hf_file_info_get_i64(&unused, info, HF_INFO_MAX_SEQ_ID))
+        return HF_WRITTEN_BY_CLIENT;
+    return is_major               ? HF_WRITTEN_BY_MAJOR_COMPACTION
+           : file->replaced_count ? HF_WRITTEN_BY_MINOR_COMPACTION
+                                  : HF_WRITTEN_BY_FLUSH;
+}
+
 /* An encoding makes the trailer's total too small, and the number of cells makes up for that. */
 static uint64_t plain_size_of(const hf_reader *reader)
 {
@@ -95,6 +108,8 @@ static hf_status read_facts(opened_file *opened, hf_builder *builder, const hf_r
     read_replaced_names(file, &reader->info, builder->arena);
     hf_status status = hf_arena_check(builder->arena, err);
     pthread_mutex_unlock(&builder->arena_lock);
+    file->written_by = writer_of(file, &reader->info);
+    hf_file_info_get_i64(&file->create_time, &reader->info, HF_INFO_CREATE_TIME);
     return status;
 }
 

@@ -2,7 +2,7 @@
 #ifndef HFSH_DIFF_H
 #define HFSH_DIFF_H
 
-#include <hfsh/dataset.h>
+#include <hfsh/scan.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -20,9 +20,12 @@ typedef struct {
     hf_selection selection; /* copied */
     unsigned ignored;       /* a set of parts */
     bool visible;           /* compares what a Scan returns, and not what is stored */
-    uint32_t versions;      /* with `visible`, these three are as in hf_scan_options */
+    uint32_t versions;      /* with `visible`, the rest is as in hf_scan_options */
     bool has_now;
     int64_t now_ms;
+    bool has_as_of;
+    int64_t as_of;
+    unsigned *gaps;
 } hf_diff_options;
 
 typedef struct hf_diff hf_diff;

@@ -8,6 +8,13 @@
 extern "C" {
 #endif
 
+/* Why the answer for an earlier time may lack cells. HBase has no record of what it drops. */
+enum {
+    HF_GAP_FLUSH = 1,            /* a flush met later cells, and dropped any that they hid */
+    HF_GAP_COMPACTION = 2,       /* so did a compaction */
+    HF_GAP_MAJOR_COMPACTION = 4, /* one has run since, and left no trace of deleted cells */
+};
+
 typedef struct {
     size_t size;
     hf_selection selection; /* copied */
@@ -16,6 +23,9 @@ typedef struct {
     bool stored;            /* every cell, with no rule applied and no MOB value fetched */
     bool has_now;           /* by default, TTLs go by the clock */
     int64_t now_ms;
+    bool has_as_of; /* reads as if no cell or marker stamped after `as_of` had been written */
+    int64_t as_of;  /* an inverted timestamp counts by its real time */
+    unsigned *gaps; /* NULL, or a set to which such a read adds HF_GAP_* until it ends */
 } hf_scan_options;
 
 /*

@@ -60,7 +60,8 @@ static hf_status run_range(void *job_pointer, void *scratch, void *owner, hf_err
         hf_cursor_free(a);
         return hf_error_status(err);
     }
-    HF_TRY(hf_differ_create(&job->differ, a, b, self->order, self->comparison->ignored, err));
+    HF_TRY(hf_differ_create(&job->differ, a, b, self->order, self->comparison->ignored,
+                            job->query.mode == HF_READ_VISIBLE, err));
     return take_turn(job, self, err);
 }
 

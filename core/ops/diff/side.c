@@ -81,7 +81,8 @@ hf_status hf_diff_side_read(hf_cursor **out, const hf_diff_side *side, const hf_
     const hf_dataset *dataset = side->dataset;
     if (side->disorder.status) {
         hf_view view = {dataset->context, order, &side->dataset, 1, .keeps_references = true};
-        return hf_view_read(out, &view, &(hf_view_request){query->selection, .sorts = true}, err);
+        return hf_view_read(out, &view,
+                            &(hf_view_request){.selection = query->selection, .sorts = true}, err);
     }
     HF_TRY(hf_dataset_read_part(out, dataset, query, counts, err));
     /* A MOB reference means nothing outside its table. A Scan has resolved it already. */

@@ -81,7 +81,7 @@ static hf_status check_datasets(hf_view_request *request, hf_copy *copy, const h
                                 hf_error *err)
 {
     /* HBase reads HISTORICAL files only up to some time, and in a copy it could not tell them. */
-    request->skips_historical = !copy->selection.has_max_ts;
+    request->skips_historical = !copy->selection.has_max_ts && !copy->as_of.is_set;
     for (size_t i = 0; i < view->dataset_count; i++) {
         const hf_dataset *dataset = view->datasets[i];
         if (copy->compacts || hf_changes_times(&copy->changes))
@@ -99,12 +99,13 @@ hf_status hf_copy_view(hf_copy *copy, const hf_view *view, hf_copy_writer *write
     copy->is_one_load = view->dataset_count == 1 && hf_dataset_is_one_load(view->datasets[0]);
     hf_view_request request = {
         .selection = copy->selection,
+        .as_of = copy->as_of,
         .ties = tie_rule(copy),
         /* A limit would stop before a later line could show the text unsorted. */
         .sorts = view->once_only || (copy->is_dump && copy->has_limit),
         /* The writer does, but too late for a step that drops cells. */
         .reader_checks_order = !risks_meaning(copy) && !copy->has_limit && !copy->compacts &&
-                               copy->duplicates == HF_DUPLICATES_KEEP,
+                               !copy->as_of.is_set && copy->duplicates == HF_DUPLICATES_KEEP,
     };
     HF_TRY(check_datasets(&request, copy, view, err));
     hf_column *columns = NULL;

@@ -12,6 +12,7 @@
 /* What it points to is borrowed, and it must itself outlive its cursors. */
 typedef struct {
     hf_selection selection;
+    hf_as_of as_of;
     bool has_limit;
     uint64_t limit;
     hf_changes changes;

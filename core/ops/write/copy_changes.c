@@ -273,7 +273,7 @@ static hf_status set_up(changer *self, hf_error *err)
     /* What is in the wrong unit has not expired yet, whatever the sum says. */
     bool mends_unit = retiming->from != retiming->to && retiming->from != HF_TIME_MS;
     self->tags_now = mends_unit || copy->changes.restamps ? INT64_MIN : copy->now;
-    hf_query query = {HF_READ_VISIBLE, copy->selection, HF_ALL_VERSIONS, self->tags_now};
+    hf_query query = {HF_READ_VISIBLE, copy->selection, HF_ALL_VERSIONS, .now = self->tags_now};
     query.selection.column_count = 0;
     if (time_counts)
         HF_TRY(hf_judge_create(&self->judge_of_now, &query, (hf_policies){timely, count}, err));

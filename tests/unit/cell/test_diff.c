@@ -17,7 +17,7 @@ static outcome diff(test_cells a, test_cells b, unsigned ignored)
     outcome found = {.gone = room_for(a.count), .come = room_for(b.count)};
     hf_differ *differ;
     assert_ok(hf_differ_create(&differ, test_cursor(a), test_cursor(b), HF_ORDER_CELL, ignored,
-                               &test_error));
+                               false, &test_error));
     hf_change change;
     hf_status status;
     while ((status = hf_differ_next(&change, differ, &test_error)) == HF_OK) {

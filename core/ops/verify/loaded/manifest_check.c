@@ -227,7 +227,7 @@ static hf_status read_group(file_group *group, const search *self, hf_error *err
     hf_query query = {HF_READ_VISIBLE,
                       {rows, .columns = &family, .column_count = 1},
                       HF_ALL_VERSIONS,
-                      self->verifier->request->now};
+                      .now = self->verifier->request->now};
     if (!hf_schema_family(self->table->schema, first->family) && self->table->schema)
         return HF_OK;
     hf_status status = hf_dataset_explain(self->table, &query, visit, group, err);

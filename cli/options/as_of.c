@@ -1,0 +1,40 @@
+#include "cli/options/as_of.h"
+
+#include "cli/options/options.h"
+#include "cli/options/select.h"
+#include "cli/output/output.h"
+
+const struct option_spec as_of_options[] = {
+    {"as-of", "T", .help = "as if no cell or marker stamped after T had been written"},
+    {0},
+};
+
+hf_status read_as_of(hf_as_of *as_of, struct invocation *call, hf_error *err)
+{
+    *as_of = (hf_as_of){0};
+    if (!option_given(call, "as-of"))
+        return HF_OK;
+    int64_t time = 0;
+    HF_TRY(option_time(&time, call, "as-of", err));
+    *as_of = hf_as_of_time(time);
+    as_of->gaps = hf_arena_array(&call->arena, 1, sizeof *as_of->gaps);
+    if (!option_typed(call, "as-of"))
+        note(call, "as of %s, by `set as-of`", hf_show_timestamp(as_of->time).text);
+    return hf_arena_check(&call->arena, err);
+}
+
+void report_gaps(struct invocation *call, const unsigned *gaps)
+{
+    unsigned found = gaps ? *gaps : 0;
+    const char *cause =
+        found & HF_GAP_COMPACTION
+            ? "a compaction has dropped any older versions that later puts or deletes hid"
+        : found & HF_GAP_MAJOR_COMPACTION
+            ? "a major compaction has run since, and leaves no trace of what was deleted"
+        : found & HF_GAP_FLUSH ? "a flush has dropped any older versions that were still in memory "
+                                 "when later puts or deletes hid them"
+                               : NULL;
+    if (cause)
+        warn(call, "the state at that time may be incomplete: %s; a snapshot from then is whole",
+             cause);
+}
