@@ -28,13 +28,13 @@ void report_gaps(struct invocation *call, const unsigned *gaps)
     unsigned found = gaps ? *gaps : 0;
     const char *cause =
         found & HF_GAP_COMPACTION
-            ? "a compaction has dropped any older versions that later puts or deletes hid"
+            ? "a compaction has dropped any versions that later puts or deletes hid"
         : found & HF_GAP_MAJOR_COMPACTION
             ? "a major compaction has run since, and leaves no trace of what was deleted"
-        : found & HF_GAP_FLUSH ? "a flush has dropped any older versions that were still in memory "
-                                 "when later puts or deletes hid them"
-                               : NULL;
-    if (cause)
-        warn(call, "the state at that time may be incomplete: %s; a snapshot from then is whole",
-             cause);
+            : "a flush keeps no version that was replaced or deleted while still in memory";
+    /* Most tables flush all the time, and lose little by it. */
+    if (found == HF_GAP_FLUSH && call->command->group != GROUP_MAKE)
+        note(call, "cells of that time may be missing: %s", cause);
+    else if (found)
+        warn(call, "cells of that time may be missing: %s", cause);
 }

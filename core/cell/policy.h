@@ -21,6 +21,15 @@ typedef struct {
     bool new_version_behavior;
 } hf_policy;
 
+/*
+ * With both settings, HBase's major compaction counts the markers that it keeps as versions, even
+ * against those of the column before. It then drops the rest of the column, whatever that shows.
+ */
+static inline bool hf_compaction_counts_markers(const hf_policy *policy)
+{
+    return policy->new_version_behavior && policy->keep_deleted != HF_KEEP_DELETED_FALSE;
+}
+
 /* A family that has no policy here keeps every version for ever, so {0} is "no schema". */
 typedef struct {
     const hf_policy *items;

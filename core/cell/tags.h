@@ -7,6 +7,7 @@
 enum {
     HF_TAG_ACL = 1,
     HF_TAG_VISIBILITY = 2,
+    HF_TAG_VISIBILITY_FORMAT = 4,
     HF_TAG_MOB_REFERENCE = 5,
     HF_TAG_MOB_TABLE = 6,
     HF_TAG_TTL = 8,

@@ -8,9 +8,14 @@
 #include "core/io/output.h"
 #include "core/schema/names.h"
 
+static bool is_left_by_job(const char *name)
+{
+    return strcmp(name, HF_SUCCESS_MARKER) == 0 || strcmp(name, HF_RESTORE_RECORD) == 0;
+}
+
 bool hf_is_bookkeeping(const char *name)
 {
-    return strcmp(name, HF_SUCCESS_MARKER) == 0 || strcmp(name, ".regioninfo") == 0 ||
+    return is_left_by_job(name) || strcmp(name, ".regioninfo") == 0 ||
            hf_ends_with(name, ".seqid") || hf_is_sidecar_name(name);
 }
 
@@ -25,7 +30,7 @@ bool hf_node_is_bookkeeping(const hf_node *node)
 {
     const char *name = node->entry.name;
     if (!hf_is_sidecar_name(name))
-        return strcmp(name, HF_SUCCESS_MARKER) == 0;
+        return is_left_by_job(name);
     /* One that has no file to belong to, and is large enough, may be an HFile itself. */
     char owner[NAME_MAX + 1] = "";
     snprintf(owner, sizeof owner, "%.*s", (int)(strlen(name) - strlen(".crc")), name);

@@ -33,6 +33,8 @@ enum {
     HF_MISLEADS_SPLITS = 1 << 6,
     /* `load` stops even at a warning: nothing later can undo it, or it could not be checked. */
     HF_STOPS_LOAD = 1 << 7,
+    /* Only a note in a directory from `restore`, which chose its timestamps against the table. */
+    HF_MEANT_BY_RESTORE = 1 << 8,
 };
 
 typedef struct {

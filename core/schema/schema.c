@@ -325,3 +325,9 @@ const hf_family *hf_schema_family(const hf_schema *schema, hf_bytes name)
     return bsearch(&wanted, schema->families, schema->family_count, sizeof wanted,
                    compare_families);
 }
+
+bool hf_schema_is_read_only(const hf_schema *schema)
+{
+    const char *value = schema ? hf_settings_attribute(schema->settings, "READONLY") : NULL;
+    return value && strcasecmp(value, "true") == 0;
+}

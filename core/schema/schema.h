@@ -72,4 +72,10 @@ const char *hf_settings_find(hf_settings settings, const char *key);
 /* The same as a store sees it: the family's, or else the table's. Takes a NULL schema. */
 const char *hf_store_setting(const hf_schema *schema, hf_bytes family, const char *key);
 
+/*
+ * A load into such a table gets no sequence id: a region takes that from a flush, and these never
+ * flush. The schema may be NULL.
+ */
+bool hf_schema_is_read_only(const hf_schema *schema);
+
 #endif

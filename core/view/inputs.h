@@ -20,6 +20,11 @@ typedef struct {
     hf_bytes first_row; /* none of its cells has an earlier one */
 } hf_input;
 
+static inline bool hf_input_is_unflushed(const hf_input *input)
+{
+    return input->extra && input->extra->own_seqids;
+}
+
 /* The winner of a tie first. It borrows from the dataset and the selection; free(items) ends it. */
 typedef HF_ARRAY(hf_input) hf_input_list;
 

@@ -113,6 +113,19 @@ hf_status hf_dataset_require_schema(const hf_dataset *dataset, hf_error *err)
                       dataset->path, err);
 }
 
+hf_status hf_cursor_answer(hf_cursor **out, hf_cursor *stored, const hf_dataset *dataset,
+                           const hf_query *query, hf_error *err)
+{
+    HF_TRY(hf_cursor_as_of(out, stored, &query->as_of, err));
+    if (query->mode == HF_READ_STORED) {
+        hf_selection rest = query->selection;
+        rest.rows = (hf_row_range){0};
+        return hf_cursor_select(out, *out, &rest, dataset->order, err);
+    }
+    HF_TRY(hf_cursor_apply_rules(out, *out, query, hf_schema_policies(dataset->schema), err));
+    return hf_query_is_clients(query) ? hf_cursor_resolve_mob(out, *out, dataset, err) : HF_OK;
+}
+
 hf_status hf_dataset_read_part(hf_cursor **out, const hf_dataset *dataset, const hf_query *query,
                                hf_read_counts *counts, hf_error *err)
 {
@@ -121,14 +134,7 @@ hf_status hf_dataset_read_part(hf_cursor **out, const hf_dataset *dataset, const
     if (query->mode == HF_READ_VISIBLE || query->mode == HF_READ_COMPACTED)
         HF_TRY(hf_dataset_require_schema(dataset, err));
     HF_TRY(hf_dataset_merge(out, &inputs, dataset, query, counts, err));
-    HF_TRY(hf_cursor_as_of(out, *out, &query->as_of, err));
-    if (query->mode == HF_READ_STORED) {
-        hf_selection rest = query->selection;
-        rest.rows = (hf_row_range){0};
-        return hf_cursor_select(out, *out, &rest, dataset->order, err);
-    }
-    HF_TRY(hf_cursor_apply_rules(out, *out, query, hf_schema_policies(dataset->schema), err));
-    return hf_query_is_clients(query) ? hf_cursor_resolve_mob(out, *out, dataset, err) : HF_OK;
+    return hf_cursor_answer(out, *out, dataset, query, err);
 }
 
 hf_status hf_dataset_read(hf_cursor **out, const hf_dataset *dataset, const hf_query *query,

@@ -41,5 +41,8 @@ hf_status hf_dataset_read_extras(hf_cursor **out, const hf_dataset *dataset,
  */
 hf_status hf_dataset_merge(hf_cursor **out, const hf_input **inputs, const hf_dataset *dataset,
                            const hf_query *query, hf_read_counts *counts, hf_error *err);
+/* What the query makes of the cells of such a merge. */
+hf_status hf_cursor_answer(hf_cursor **out, hf_cursor *stored, const hf_dataset *dataset,
+                           const hf_query *query, hf_error *err);
 
 #endif

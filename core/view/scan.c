@@ -35,12 +35,11 @@ static bool is_edited(const hf_dataset *dataset, hf_bytes family)
     return false;
 }
 
-/* HBase refuses these too. An empty answer would pass for an absent value. */
-static hf_status check_families(const hf_selection *selection, const hf_dataset *dataset,
-                                hf_error *err)
+hf_status hf_check_families(const hf_dataset *dataset, const hf_selection *selection, hf_error *err)
 {
     const hf_schema *schema = dataset->schema;
-    for (size_t i = 0; i < selection->column_count; i++) {
+    bool is_table = hf_layout_has_stores(dataset->layout) || !*dataset->path;
+    for (size_t i = 0; is_table && schema && i < selection->column_count; i++) {
         hf_bytes family = selection->columns[i].family;
         if (hf_schema_family(schema, family) || is_edited(dataset, family))
             continue;
@@ -61,8 +60,7 @@ hf_status hf_query_for_scan(hf_query *query, const hf_dataset *dataset,
 {
     HF_TRY(hf_query_of(query, options, arena, err));
     HF_TRY(hf_dataset_check_scope(dataset, &query->selection, err));
-    bool is_table = hf_layout_has_stores(dataset->layout) || !*dataset->path;
-    return is_table && dataset->schema ? check_families(&query->selection, dataset, err) : HF_OK;
+    return hf_check_families(dataset, &query->selection, err);
 }
 
 /* It owns its query, so that the caller need keep nothing alive. */

@@ -10,5 +10,9 @@ hf_status hf_query_for_scan(hf_query *query, const hf_dataset *dataset,
 /* The same without a dataset, for options of this release. */
 hf_status hf_query_of(hf_query *query, const hf_scan_options *options, hf_arena *arena,
                       hf_error *err);
+/* Refuses a family that the table lacks, as HBase does: no answer would pass for an absent value.
+ */
+hf_status hf_check_families(const hf_dataset *dataset, const hf_selection *selection,
+                            hf_error *err);
 
 #endif

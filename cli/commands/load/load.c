@@ -3,6 +3,7 @@
 
 #include "cli/command/signals.h"
 #include "cli/commands/load/report.h"
+#include "cli/commands/load/undo.h"
 #include "cli/commands/verify/report.h"
 #include "cli/hbase_process/process.h"
 #include "cli/hbase_process/shell.h"
@@ -22,6 +23,7 @@ static const struct option_spec load_options[] = {
     {"allow", "ID", "go ahead in spite of this finding", .kind = VALUE_FINDING, .repeats = true},
     {"allow-split", .help = "let the loader split, and so delete, files that span regions"},
     {"strict", .help = "refuse on warnings too"},
+    {"undo", "DIR", "first save a staging directory that takes the load back", .kind = VALUE_PATH},
     {"manifest", "FILE", "where to save the list of files, with the loader's log beside it",
      .kind = VALUE_PATH},
     {0},
@@ -328,8 +330,6 @@ static hf_status confirm_by_cells(struct load_run *run, hf_error *err)
 static hf_status run_loader(struct load_run *run, const char *table_path, hf_error *err)
 {
     struct invocation *call = run->call;
-    HF_TRY(find_hbase(run->argv, call, err));
-    HF_TRY(name_records(run, err));
     progress_show(call);
     HF_TRY(hf_loaded_files_begin(&run->loaded, call->context, run->load, table_path, err));
     progress_hide(call);
@@ -362,6 +362,8 @@ static hf_status print_result_json(const struct load_run *run, bool fit, hf_erro
                   "manifest", run->ran ? json_text(run->manifest) : json_null(), "log",
                   run->ran ? json_text(run->log) : json_null(), "verify",
                   verify_report_json(run->report, hf_report_count(run->report, HF_ERROR) == 0));
+    if (fit && option_given(run->call, "undo"))
+        json_put(&rest, "way_back", json_incref(run->undo_json));
     if (json_object_update_new(document, rest) == 0)
         return print_json(run->call, document, err);
     json_decref(document);
@@ -391,6 +393,12 @@ static hf_status load(struct load_run *run, hf_error *err)
     else if (fit && !is_dry)
         note(call, "%s", changes_text(run));
     if (fit && !is_dry) {
+        HF_TRY(find_hbase(run->argv, call, err));
+        HF_TRY(name_records(run, err));
+    }
+    if (fit && option_given(call, "undo"))
+        HF_TRY(save_undo(run, &request, err));
+    if (fit && !is_dry) {
         HF_TRY(run_loader(run, request.table_path, err));
         call->exit_code = load_succeeded(run) ? EXIT_OK : EXIT_DATA_FAULT;
     }
@@ -411,6 +419,7 @@ static hf_status run_load(struct invocation *call, hf_error *err)
     hf_status status = load(&run, err);
     hf_loaded_files_release(&run.loaded);
     free(run.stops.items);
+    json_decref(run.undo_json);
     hf_report_free(run.report);
     return status;
 }

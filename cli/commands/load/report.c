@@ -75,10 +75,11 @@ json_t *manifest_json(const struct load_run *run)
         json_push(&allowed, json_string(id));
     for (size_t i = 0; run->load && i < run->load->files.count; i++)
         json_push(&files, file_json(run, i));
-    return json_pack("{so so ss ss so so so so}", "table", json_text(run->table), "path",
+    return json_pack("{so so ss ss so so so so so}", "table", json_text(run->table), "path",
                      json_text(run->directory), "version", HF_VERSION, "time",
                      hf_show_iso_date(run->started, HF_TIME_MS).text, "command", command, "allowed",
-                     allowed, "changes", changes_json(run->load), "files", files);
+                     allowed, "changes", changes_json(run->load), "undo",
+                     run->undo ? json_text(run->undo) : json_null(), "files", files);
 }
 
 const char *changes_text(const struct load_run *run)

@@ -14,6 +14,8 @@ struct load_run {
     hf_load_stops stops; /* that were not allowed */
     const char **argv;   /* ends with NULL */
     const char *manifest, *log;
+    const char *undo; /* the directory that takes the load back, or NULL */
+    json_t *undo_json;
     int64_t started; /* in ms */
 
     bool ran;

@@ -1,110 +1,19 @@
+#include "cli/commands/put/warnings.h"
 #include "cli/options/options.h"
 #include "cli/options/select.h"
 #include "cli/output/output.h"
 #include "cli/shell/state/edit_target.h"
 #include "cli/shell/state/state.h"
+#include "core/base/number.h"
 #include "core/cell/tags.h"
+#include "core/ops/restore/replace.h"
 #include "core/text/value.h"
 #include "core/time/timestamp.h"
-
-/* The ways in which a put can be stored, and yet not do what was meant. */
-
-struct neighbours {
-    const hf_key *put;
-    hf_verdict verdict; /* the put's own */
-    bool judged;
-    int64_t shown_at;    /* the timestamp of the version that a get returns */
-    int64_t opposite_at; /* of a version that is plain if the put is inverted, and the reverse */
-    bool has_opposite, replaces;
-};
-
-static hf_status look_at_neighbour(const hf_judged_cell *judged, void *state, hf_error *err)
-{
-    struct neighbours *found = state;
-    const hf_key *key = &judged->cell->key;
-    (void)err;
-    if (key->type != HF_TYPE_PUT)
-        return HF_OK;
-    if (judged->verdict.kind == HF_VERDICT_SHOWN)
-        found->shown_at = key->timestamp;
-    if (key->timestamp == found->put->timestamp && found->judged) {
-        found->replaces = true;
-    } else if (key->timestamp == found->put->timestamp) {
-        found->verdict = judged->verdict;
-        found->judged = true;
-    } else if (!found->has_opposite && hf_timestamp_is_inverted(key->timestamp) !=
-                                           hf_timestamp_is_inverted(found->put->timestamp)) {
-        found->opposite_at = key->timestamp;
-        found->has_opposite = true;
-    }
-    return HF_OK;
-}
-
-static void warn_if_hidden(struct invocation *call, const struct neighbours *found)
-{
-    const hf_verdict *verdict = &found->verdict;
-    bool is_outranked =
-        verdict->kind == HF_VERDICT_BEYOND_VERSIONS || verdict->kind == HF_VERDICT_BEYOND_REQUEST;
-    if (is_outranked && hf_timestamp_is_inverted(found->put->timestamp))
-        note(call, "this put is hidden at once, since an earlier time wins: %s",
-             hf_show_timestamp_meaning(found->shown_at).text);
-    else if (is_outranked)
-        warn(call, "this put is hidden at once by the version at %s",
-             hf_show_timestamp(found->shown_at).text);
-    else if (verdict->kind == HF_VERDICT_MASKED)
-        warn(call, "this put is hidden at once: a %s marker at %s masks it",
-             hf_type_name(verdict->marker_type), hf_show_timestamp(verdict->time).text);
-    else if (verdict->kind == HF_VERDICT_EXPIRED || verdict->kind == HF_VERDICT_EXPIRED_BY_TAG)
-        warn(call, "this put is hidden at once: by %s TTL, it expired at %s",
-             verdict->kind == HF_VERDICT_EXPIRED ? "the family's" : "its",
-             hf_show_timestamp(verdict->time).text);
-    else if (found->replaces)
-        note(call, "this put replaces the value that has the same timestamp");
-}
-
-/* HBase adds the TTL to the timestamp, taking both for milliseconds. */
-static bool warn_if_ttl_overflows(struct invocation *call, const hf_cell *put)
-{
-    hf_tag_expiry expiry;
-    if (!hf_tag_expiry_of(&expiry, put))
-        return false;
-    if (expiry.wraps)
-        warn(call, "the timestamp plus the TTL overflows, so HBase takes this put for expired "
-                   "and it is hidden at once");
-    else if (hf_timestamp_is_inverted(put->key.timestamp))
-        warn(call, "the TTL counts from the inverted timestamp, so this put never expires");
-    return expiry.wraps;
-}
-
-/* Warns if the put, which is not pending yet, will not do what it seems to. */
-static hf_status warn_about_put(struct edit_target *target, const hf_cell *put, hf_error *err)
-{
-    struct invocation *call = target->call;
-    bool overflows = warn_if_ttl_overflows(call, put);
-    struct neighbours found = {.put = &put->key};
-    HF_TRY(
-        hf_dataset_add_cells(target->dataset, &(hf_extra_cells){"the put", put, .count = 1}, err));
-    hf_status status =
-        hf_dataset_explain(target->dataset, &target->query, look_at_neighbour, &found, err);
-    if (hf_is_fatal(status))
-        return status;
-    if (status < 0) {
-        warn(call, "cannot tell whether this put will show: %s: %s", err->path, err->message);
-        return HF_OK;
-    }
-    if (found.has_opposite)
-        warn(call,
-             "this put mixes plain and inverted times in one column, which also has %s; an "
-             "inverted time always wins",
-             hf_show_timestamp(found.opposite_at).text);
-    if (!overflows)
-        warn_if_hidden(call, &found);
-    return HF_OK;
-}
 
 static const struct option_spec put_options[] = {
     {"ttl", "DURATION", .help = "the cell's time to live: milliseconds, or such as 7d"},
     {"as", "TYPE", "store the value as", .choices = hf_value_type_names},
+    {"replace", .help = "add the markers that make this the value that shows"},
     {0},
 };
 
@@ -145,6 +54,66 @@ static hf_status read_tags(hf_buffer *tags, const struct invocation *call, hf_er
     return hf_buffer_check(tags, err);
 }
 
+/* A value without a time of its own takes that of the earliest value which it corrects. */
+static hf_status keep_column_inverted(int64_t *timestamp, const struct edit_target *target,
+                                      hf_error *err)
+{
+    if (edit_target_has_time(target) || hf_timestamp_is_inverted(*timestamp))
+        return HF_OK;
+    hf_cursor *cells;
+    const hf_cell *shown;
+    HF_TRY(hf_dataset_read(&cells, target->dataset, &target->query, err));
+    hf_status status = hf_cursor_next(&shown, cells, err);
+    if (status == HF_OK && hf_timestamp_is_inverted(shown->key.timestamp)) {
+        *timestamp = shown->key.timestamp;
+        note(target->call, "the earliest value wins in this column, so the put keeps its time: %s",
+             hf_show_timestamp_meaning(*timestamp).text);
+    }
+    hf_cursor_free(cells);
+    return status < 0 ? status : HF_OK;
+}
+
+static hf_status plan_replacement(hf_replacement *plan, const struct edit_target *target,
+                                  hf_cell put, hf_error *err)
+{
+    struct invocation *call = target->call;
+    int64_t now = HF_MAX(hf_time_now(HF_TIME_MS), call->shell->last_clock_reading[HF_TIME_MS]);
+    hf_tag_expiry expiry;
+    HF_TRY(keep_column_inverted(&put.key.timestamp, target, err));
+    if (hf_tag_has_expired(&expiry, &put, now))
+        return hf_fail_fix(err, HF_EUSAGE, "drop --ttl, or give a plain time that is recent enough",
+                           "at this timestamp the put has expired by its own TTL");
+    HF_TRY(hf_plan_replacement(plan, target->dataset, &put, now, &call->arena, err));
+    int64_t stamped = plan->cells[plan->count - 1].key.timestamp;
+    if (stamped != put.key.timestamp)
+        warn(call, "nothing shows at %s, so the put is stamped %s%s",
+             hf_show_timestamp(put.key.timestamp).text, hf_show_timestamp(stamped).text,
+             plan->is_future ? "; later puts lose to it until then" : "");
+    if (plan->count > 1)
+        note(call, "added %s for the versions that would win",
+             hf_show_amount(plan->count - 1, "marker").text);
+    return HF_OK;
+}
+
+static hf_status add_edits(struct edit_target *target, const hf_cell *put, hf_error *err)
+{
+    struct invocation *call = target->call;
+    hf_cell owed;
+    size_t count = edit_log_owes_marker(&owed, &call->shell->edits, &put->key);
+    if (count)
+        HF_TRY(hf_dataset_add_cells(target->dataset,
+                                    &(hf_extra_cells){"pending edits", &owed, .count = 1}, err));
+    hf_replacement plan = {put, .count = 1};
+    HF_TRY(option_given(call, "replace") ? plan_replacement(&plan, target, *put, err)
+                                         : warn_about_put(target, put, err));
+    hf_cell *made = hf_arena_array(&call->arena, 1 + plan.count, sizeof *made);
+    if (!made)
+        return hf_fail_memory(err);
+    made[0] = owed;
+    memcpy(made + count, plan.cells, plan.count * sizeof *made);
+    return edit_log_add(&call->shell->edits, made, count + plan.count, err);
+}
+
 static hf_status put(struct edit_target *target, hf_buffer *value, hf_buffer *tags, hf_error *err)
 {
     struct invocation *call = target->call;
@@ -159,19 +128,13 @@ static hf_status put(struct edit_target *target, hf_buffer *value, hf_buffer *ta
     HF_TRY(edit_target_timestamp(&cell.key.timestamp, target, err));
     cell.value = hf_buffer_bytes(value);
     cell.tags = hf_buffer_bytes(tags);
-
-    hf_cell made[2] = {[1] = cell};
-    size_t owed = edit_log_owes_marker(&made[0], &call->shell->edits, &cell.key);
-    if (owed)
-        HF_TRY(hf_dataset_add_cells(target->dataset,
-                                    &(hf_extra_cells){"pending edits", made, .count = 1}, err));
-    HF_TRY(warn_about_put(target, &cell, err));
-    return edit_log_add(&call->shell->edits, made + 1 - owed, 1 + owed, err);
+    return add_edits(target, &cell, err);
 }
 
 static hf_status run_put(struct invocation *call, hf_error *err)
 {
-    struct edit_target target = {.call = call};
+    struct edit_target target = {
+        .call = call, .logs = option_given(call, "replace") ? HF_LOGS_IF_ANY : HF_LOGS_NONE};
     hf_buffer value = {0}, tags = {0};
     hf_status status = put(&target, &value, &tags, err);
     hf_dataset_free(target.dataset);
@@ -189,12 +152,13 @@ const struct command put_command = {
     .examples = "put row1 d:name 'Green tea'\n"
                 "put row1 d:stock 42 --as long --ts '2024-05-01 12:00'\n"
                 "put row1 d:first-seen x --earliest 2012-06-30T19:37:39\n"
+                "put row1 d:first-seen y --earliest 2013-01-01 --replace\n"
                 "put 'items', 'row1', 'd:name', 'Green tea'\n",
     .manual = "hfsh-shell(1)",
     .min_args = 3,
     .max_args = 3,
     .arg_kinds = {VALUE_ROW, VALUE_COLUMN},
-    .options = {stamp_options, put_options, time_options, table_options},
+    .options = {stamp_options, put_options, time_options, table_options, log_options},
     .shell_only = true,
     .run = run_put,
 };

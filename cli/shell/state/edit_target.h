@@ -11,7 +11,7 @@ extern const struct option_spec stamp_options[];
 /* A row and perhaps a column, from the first two arguments, with the data around it. */
 struct edit_target {
     struct invocation *call;
-    /* A marker's time depends on them; a put's warnings are not worth a reading. */
+    /* Markers depend on them; a put's warnings are not worth a reading. */
     hf_logs_mode logs;
     hf_query query; /* selects them */
     hf_column column;

@@ -63,7 +63,12 @@ static hf_status stop_on_prediction(hf_load_stops *stops, hf_report *report, con
         HF_TRY(add_stop(stops, "load.unchecked",
                         hf_arena_printf(&report->arena, "the load works only %s", load->proviso),
                         err));
-    return stop_on_changes(stops, report, load, err);
+    if (load->is_restore && !load->rows_are_checked)
+        return add_stop(stops, "load.unchecked",
+                        "the table's files were not read, so its rows may have changed since the "
+                        "restore was made",
+                        err);
+    return load->is_restore ? HF_OK : stop_on_changes(stops, report, load, err);
 }
 
 hf_status hf_find_load_stops(hf_load_stops *stops, hf_report *report, const hf_load *load,

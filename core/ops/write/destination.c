@@ -1,5 +1,14 @@
 #include "core/ops/write/destination.h"
 
+void hf_destination_follow(hf_destination *to, const hf_dataset *table)
+{
+    bool has_regions = table->layout == HF_LAYOUT_TABLE || table->layout == HF_LAYOUT_SNAPSHOT;
+    if (!to->table.schema)
+        to->table.schema = table->schema;
+    if (has_regions && (!to->table.splits || to->table.splits_are_stated))
+        to->table.splits = &table->splits;
+}
+
 hf_status hf_destination_spare(const hf_destination *to, const char *input, hf_error *err)
 {
     if (!to->replaces || !hf_path_within(to->path, strcmp(input, "-") == 0 ? "/dev/stdin" : input))

@@ -14,6 +14,9 @@ typedef struct {
     hf_write_settings base;     /* what the table and the options amend; an input's, perhaps */
 } hf_destination;
 
+/* Takes from the dataset the schema and the regions that nothing else has given. */
+void hf_destination_follow(hf_destination *to, const hf_dataset *table);
+
 /* Fails if writing would replace this input, or something in it. */
 hf_status hf_destination_spare(const hf_destination *to, const char *input, hf_error *err);
 

@@ -43,12 +43,15 @@ hf_edited_cursor hf_cursor_drop_replaced(hf_cursor *input, const hf_cell *edits,
 hf_status hf_edits_check_order(const hf_cell *edits, size_t count, const hf_schema *schema,
                                hf_error *err)
 {
+    bool has_both = false, has_order = false; /* in the present row and family */
     for (size_t i = 1; i < count; i++) {
         const hf_key *before = &edits[i - 1].key, *key = &edits[i].key;
         const hf_family *family = hf_schema_family(schema, key->family);
-        if (family && family->policy.new_version_behavior &&
-            hf_bytes_equal(before->row, key->row) && hf_bytes_equal(before->family, key->family) &&
-            (before->type == HF_TYPE_PUT) != (key->type == HF_TYPE_PUT))
+        bool goes_on = hf_key_same_row_and_family(before, key);
+        has_both =
+            goes_on && (has_both || (before->type == HF_TYPE_PUT) != (key->type == HF_TYPE_PUT));
+        has_order = goes_on && (has_order || edits[i - 1].seqid != edits[i].seqid);
+        if (family && family->policy.new_version_behavior && has_both && has_order)
             return hf_fail_fix(err, HF_EUSAGE,
                                "save and load the puts and the deletes apart, in their order",
                                "row %s has pending puts and deletes, whose order counts under "

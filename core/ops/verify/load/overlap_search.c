@@ -1,6 +1,4 @@
 /* Finding the rows in which cells may hide each other, so that only those are read again. */
-#include <strings.h>
-
 #include "core/base/pipeline.h"
 #include "core/hfile/read/reader.h"
 #include "core/ops/verify/load/overlap.h"
@@ -30,13 +28,9 @@ static int compare_ranks(const void *a, const void *b)
                            &((const hf_overlap_input *)b)->rank);
 }
 
-/* A region takes the id from a flush, and that of a read-only table never flushes. */
 static bool load_has_seqid(const hf_prediction *prediction)
 {
-    const char *read_only =
-        prediction->schema ? hf_settings_attribute(prediction->schema->settings, "READONLY") : NULL;
-    return !(read_only && strcasecmp(read_only, "true") == 0) &&
-           prediction->load.loader.assigns_seqids;
+    return !hf_schema_is_read_only(prediction->schema) && prediction->load.loader.assigns_seqids;
 }
 
 /* It follows all files of the table. */

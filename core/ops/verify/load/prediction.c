@@ -98,6 +98,7 @@ static hf_status take_steps(hf_prediction *prediction, hf_error *err)
     HF_TRY(hf_predict_access(prediction, err));
     HF_TRY(hf_predict_rounds(prediction, err));
     HF_TRY(hf_predict_overlaps(prediction, err));
+    HF_TRY(hf_predict_restore(prediction, first_finding, err));
 
     load->outcome = outcome_of(prediction);
     if (load->outcome == HF_OUTCOME_NOTHING && load->rounds > 0)

@@ -48,6 +48,8 @@ hf_status hf_predict_access(hf_prediction *prediction, hf_error *err);
 hf_status hf_predict_rounds(hf_prediction *prediction, hf_error *err);
 /* overlap_search.c: what the cells do to each other, and to those of the table. */
 hf_status hf_predict_overlaps(hf_prediction *prediction, hf_error *err);
+/* restore.c: for a directory from `restore`, whose findings start at this number. */
+hf_status hf_predict_restore(hf_prediction *prediction, size_t first_finding, hf_error *err);
 
 /* A finding on a file of the load, where `prediction` is in scope. */
 #define HF_ABOUT(file, id, ...)                                                                    \

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t round; /* in which they reach the table, from 1; 0 if they never do */
 } hf_load_piece;
 
-/* Any file under a staging directory, but for _SUCCESS and .crc files. */
+/* Any file under a staging directory, but for bookkeeping such as _SUCCESS. */
 typedef struct {
     const hf_node *node;
     const hf_file_summary *summary;
@@ -46,6 +46,8 @@ typedef struct {
     HF_ARRAY(hf_load_file) files; /* in the order of a walk by name */
     bool has_changes;             /* they were asked for, and every cell could be read */
     hf_load_changes changes;
+    bool is_restore;       /* so its markers and timestamps are meant */
+    bool rows_are_checked; /* against those that the restore was made for */
 } hf_load;
 
 /* What a table shows of a staging directory's Puts, once they have been loaded. */
