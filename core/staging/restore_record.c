@@ -80,7 +80,7 @@ static bool parse_fields(hf_restore_record *record, json_t *document)
     return hf_parse_i64(&record->now, hf_bytes_of(now));
 }
 
-static hf_status parse_record(hf_restore_record *record, hf_bytes text, hf_error *err)
+hf_status hf_restore_record_parse(hf_restore_record *record, hf_bytes text, hf_error *err)
 {
     json_t *document = json_loadb((const char *)text.ptr, text.len, 0, NULL);
     json_int_t format = json_integer_value(json_object_get(document, "format"));
@@ -97,7 +97,7 @@ hf_status hf_restore_record_read(hf_restore_record *record, hf_context *context,
     hf_buffer text = {0};
     hf_status status = hf_read_file(&text, context, path, LARGEST_RECORD, err);
     if (status == HF_OK)
-        status = parse_record(record, hf_buffer_bytes(&text), err);
+        status = hf_restore_record_parse(record, hf_buffer_bytes(&text), err);
     hf_buffer_release(&text);
     return hf_in_file(status, path, err);
 }

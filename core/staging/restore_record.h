@@ -18,6 +18,7 @@ void hf_restore_record_add(hf_restore_record *record, uint64_t sum);
 /* Into a directory that is yet to be committed. */
 hf_status hf_restore_record_write(hf_restore_record *record, hf_staging *staging, hf_error *err);
 /* One that is malformed, or of a later format, is HF_EDATA. */
+hf_status hf_restore_record_parse(hf_restore_record *record, hf_bytes text, hf_error *err);
 hf_status hf_restore_record_read(hf_restore_record *record, hf_context *context, const char *path,
                                  hf_error *err);
 

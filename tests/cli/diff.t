@@ -309,7 +309,7 @@ Trouble is exit 2, damage included.
     use timestamps, values or tags
   [2]
   $ hfsh diff text long --versions 2
-  hfsh: --versions and --now do not apply to stored cells
+  hfsh: --versions, --now and --as-of do not apply to stored cells
     add --visible
   [2]
   $ hfsh diff text long --meta --visible

@@ -1,8 +1,8 @@
 The earliest value wins in one column, and the latest in the other.
 
   $ hfsh samples/earliest-value.hfsh
-  hfsh: samples/earliest-value.hfsh: line 7: warning: this put is hidden at once by the version at 20120630202632 (2012-06-30 20:26:32)
-  this put is hidden at once, since an earlier time wins: MAX-20120630193739 2012-06-30 19:37:39
+  hfsh: samples/earliest-value.hfsh: line 7: warning: this put is hidden at once by the version at 20120630202632 (2012-06-30 20:26:32); --replace makes it show
+  this put is hidden at once, since an earlier time wins: MAX-20120630193739 2012-06-30 19:37:39; --replace makes it show
   ROW                   COLUMN      TIMESTAMP                                                   VALUE
   http://cn.sh.jt.www/  attr:ctime  9223351916224582068 MAX-20120630193739 2012-06-30 19:37:39  20120630193739
   http://cn.sh.jt.www/  attr:mtime  20120630214017 2012-06-30 21:40:17                          20120630214017
@@ -114,14 +114,14 @@ Traps are refused, or warned of.
   > delete absent
   > EOF
   this put replaces the value that has the same timestamp
-  hfsh: standard input: line 3: warning: this put is hidden at once by the version at 5
+  hfsh: standard input: line 3: warning: this put is hidden at once by the version at 5; --replace makes it show
   hfsh: standard input: line 4: warning: this put mixes plain and inverted times in one column, which also has 5; an inverted time always wins
   hfsh: standard input: line 5: warning: the timestamp plus the TTL overflows, so HBase takes this put for expired and it is hidden at once
   hfsh: standard input: line 6: warning: the TTL counts from the inverted timestamp, so this put never expires
   hfsh: standard input: line 7: warning: this put is hidden at once: by its TTL, it expired at 2000
   hfsh: standard input: line 8: warning: the marker is stamped 9223372036854775802 (MAX-5), so it masks future puts too: every plain one, and every inverted one from that time on, until a major compaction
   hfsh: standard input: line 9: warning: this put mixes plain and inverted times in one column, which also has 9223372036854775802 (MAX-5); an inverted time always wins
-  hfsh: standard input: line 9: warning: this put is hidden at once: a DeleteColumn marker at 9223372036854775802 (MAX-5) masks it
+  hfsh: standard input: line 9: warning: this put is hidden at once: a DeleteColumn marker at 9223372036854775802 (MAX-5) masks it; --replace makes it show
   the version at 20120630193739 (2012-06-30 19:37:39) lies above the marker, and stays
   hfsh: standard input: line 12: warning: the marker is stamped 20120630193739 (2012-06-30 19:37:39), above the clock, so it masks future puts too, up to that timestamp and until a major compaction
   hfsh: standard input: line 13: warning: there is nothing to delete, so no marker was made

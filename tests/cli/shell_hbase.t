@@ -24,7 +24,7 @@ Lines of HBase's shell mean what they mean there. The cells are those that it an
   p3	s:a	9000000000000000	Put	7
   $ hfsh --format tsv --quiet -c "deleteall 't', 'r', nil, 9; put 't', 'r', 'd:q', 'old', 5; scan 't'; quit --force"
   hfsh: -c: line 1: warning: there is nothing to delete, so no marker was made
-  hfsh: -c: line 1: warning: this put is hidden at once: a DeleteFamily marker at 9 masks it
+  hfsh: -c: line 1: warning: this put is hidden at once: a DeleteFamily marker at 9 masks it; --replace makes it show
 
 Under NEW_VERSION_BEHAVIOR their order counts, which a file cannot keep.
 

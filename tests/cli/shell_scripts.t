@@ -129,7 +129,7 @@ Lines of HBase's shell work, with Ruby's quoting.
   > scan 'url_attr'
   > scan 'url_attr', {FILTER => "KeyOnlyFilter()"}
   > EOF
-  this put is hidden at once, since an earlier time wins: MAX-20120630193739 2012-06-30 19:37:39
+  this put is hidden at once, since an earlier time wins: MAX-20120630193739 2012-06-30 19:37:39; --replace makes it show
   row	attr:ctime	9223351916224582068	Put	v
   row	attr:ctime	9223351916224582000	Put	late
   row	attr:ctime	9223351916224582068	Put	v

@@ -47,6 +47,10 @@ write cells.jsonl --from jsonl -o made/out
 write cells.tsv --from tsv -o made/out --memory 1M
 import rows.tsv --columns HBASE_ROW_KEY,d:a,s:b --ts 1 -o made/out {CONTEXT}
 repair samples/broken-staging -o made/out {CONTEXT}
+scan samples/table --as-of 2023-11-15
+restore samples/table --from samples/staging --now 2024-01-01 -o made/out
+restore samples/table --as-of 2023-11-15 --now 2024-01-01 --json --dry-run
+-c 'open samples/table; restore --as-of 2023-11-16; put item-0001 d:price 1 --ts 1 --replace; status'
 -c 'open samples/items.hfile; put r d:q v --ts 1; get r; save made/out'
 """.strip().splitlines()
 

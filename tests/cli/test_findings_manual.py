@@ -12,6 +12,9 @@ ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "man" / "hfsh-findings.7"
 LIST = re.compile(r"(?<=\.Sh FINDINGS\n).*?(?=\.Sh )", re.DOTALL)
 
+# Reasons why a command stops, which are no fault of a file.
+REFUSALS = ["table.absent", "table.changing", "restore.blocked", "restore.gaps"]
+
 
 def findings():
     return json.loads(subprocess.check_output(["hfsh", "explain", "--list", "--json"]))["findings"]
@@ -66,7 +69,7 @@ class FindingsTest(unittest.TestCase):
         groups = "|".join({name.split(".")[0] for name in known})
         for source in (ROOT / "core").rglob("*.[ch]"):
             for name in re.findall(rf'(?<!include )"((?:{groups})\.[a-z_]+)"', source.read_text()):
-                self.assertIn(name, [*known, "table.absent", "table.changing"], source)
+                self.assertIn(name, [*known, *REFUSALS], source)
 
     def test_each_message_of_hbase_leads_to_a_finding_that_has_it(self):
         messages = {message for finding in findings() for message in finding["hbase"]}

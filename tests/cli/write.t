@@ -313,7 +313,7 @@ Mistakes in the options show before any work.
   hfsh: -c: line 1: --now matters only to a compaction
   hfsh: -c: line 1: --family describes text, so it needs --from
   hfsh: -c: line 1: --charset describes text, so it needs --from
-  hfsh: -c: line 1: --versions and --now do not apply to stored cells
+  hfsh: -c: line 1: --versions, --now and --as-of do not apply to stored cells
   $ hfsh -q samples/items.hfile -c 'set now 5; write -o out --force'
   $ hfsh write samples/items.hfile -o no --set-family a:b
   hfsh: --set-family: HBase allows no family named 'a:b'

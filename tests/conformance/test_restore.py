@@ -101,7 +101,9 @@ class RestoreCase(ConformanceTest):
 
     def assert_shows(self, table, expected, when):
         shown = values(table.scan())
-        wrong = [key for key in shown.keys() | expected.keys() if shown.get(key) != expected.get(key)]
+        wrong = [
+            key for key in shown.keys() | expected.keys() if shown.get(key) != expected.get(key)
+        ]
         if wrong:
             row, family, _ = key = min(wrong)
             history = self.hfsh("versions", table.directory, row.decode(), family.decode())
@@ -289,7 +291,9 @@ class Cases(RestoreCase):
         self.assertEqual([cell.value for cell in table.scan()], [b"right", b"stays"])
 
     def test_put_replace_corrects_an_earliest_value_under_every_setting(self):
-        families = {f"f{index}": settings for index, settings in enumerate(SETTINGS[::3] + SETTINGS[1::9])}
+        families = {
+            f"f{index}": settings for index, settings in enumerate(SETTINGS[::3] + SETTINGS[1::9])
+        }
         table = self.create_table(families)
         for times in (INVERTED[:3], INVERTED[3:5]):
             table.mutate(

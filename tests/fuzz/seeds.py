@@ -88,6 +88,8 @@ def seeds(target):
             b'id,d:n=long,HBASE_TS_KEY\r\n"a,""b",5,2023-11-14\r\n\r\nc,,7\n',
             b"T\nid;x\na;1\n",
         ]
+    if kind == "restore":
+        return [(SAMPLES.parent / "tests/data/restore/format-1/_RESTORE").read_bytes()]
     if kind == "splits":
         return [(SAMPLES / "splits.txt").read_bytes(), b"\xef\xbb\xbf\\x00\\xFF\r\n'b'\r\n"]
     words = "MAX-2023-11-14T22:13:20.5+01:00|Nov 14, 2023 10:13 PM|now-1h30m|1.5GiB|f\\x3A:q"

@@ -1,6 +1,7 @@
 /* What describes or belongs to a table. */
 #include "core/schema/schema.h"
 #include "core/schema/splits.h"
+#include "core/staging/restore_record.h"
 #include "core/wal/wal.h"
 #include "tests/fuzz/targets.h"
 
@@ -32,5 +33,14 @@ hf_status fuzz_splits(fuzz_case *each)
         if (splits.keys[i].len == 0 || hf_splits_region_of(&splits, splits.keys[i]) != i + 1)
             return hf_fail(&each->err, HF_EIO, "a split key does not start its region");
     }
+    return HF_OK;
+}
+
+hf_status fuzz_restore_record(fuzz_case *each)
+{
+    hf_restore_record record;
+    HF_TRY(hf_restore_record_parse(&record, each->input, &each->err));
+    if ((record.rows - 1) / record.rows_per_sum >= HF_MOST_RESTORE_SUMS)
+        return hf_fail(&each->err, HF_EIO, "the last row has no sum");
     return HF_OK;
 }

@@ -22,6 +22,7 @@ static const fuzz_target targets[] = {
     {"wal", fuzz_wal, 0},
     {"schema", fuzz_schema, 0},
     {"splits", fuzz_splits, 0},
+    {"restore", fuzz_restore_record, 0},
     {"dump-hbase", fuzz_dump, HF_FORMAT_HBASE},
     {"dump-tsv", fuzz_dump, HF_FORMAT_TSV},
     {"dump-csv", fuzz_dump, HF_FORMAT_CSV},

@@ -42,6 +42,7 @@ hf_status fuzz_codec(fuzz_case *each);
 hf_status fuzz_wal(fuzz_case *each);
 hf_status fuzz_schema(fuzz_case *each);
 hf_status fuzz_splits(fuzz_case *each);
+hf_status fuzz_restore_record(fuzz_case *each);
 hf_status fuzz_dump(fuzz_case *each);
 hf_status fuzz_rows(fuzz_case *each);
 hf_status fuzz_word(fuzz_case *each);

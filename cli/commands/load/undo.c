@@ -3,6 +3,7 @@
 #include "cli/commands/restore/report.h"
 #include "cli/options/options.h"
 #include "core/dataset/open/open.h"
+#include "core/ops/restore/column.h"
 
 struct way_back {
     hf_restore restore;
@@ -70,6 +71,9 @@ hf_status save_undo(struct load_run *run, const hf_verify_request *request, hf_e
         report(run, &back.restore);
     else if (!hf_is_fatal(status))
         hf_error_prefix(err, "nothing was loaded, because no way back can be saved");
+    if (status < 0 && err->id && strcmp(err->id, HF_RESTORE_BLOCKED) == 0)
+        hf_error_advise(
+            err, "change that cell of the load; or take a snapshot, and load without --undo");
     hf_restore_release(&back.restore);
     hf_dataset_free(back.table);
     hf_dataset_free(back.load);

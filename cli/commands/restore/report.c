@@ -101,12 +101,11 @@ void warn_of_restore(struct invocation *call, const hf_restore *restore, const c
              subject, hf_show_amount(totals->restamped.count, "value").text,
              hf_show_key(&totals->restamped.first).text);
     if (totals->future_puts.count > 0)
-        warn(
-            call,
-            "%s stamps %s in the future, and ordinary writes lose to them until then; the first is "
-            "%s. If a marker forces that, a major compaction beforehand avoids it",
-            subject, hf_show_amount(totals->future_puts.count, "Put").text,
-            hf_show_key(&totals->future_puts.first).text);
+        warn(call,
+             "%s stamps %s in the future, and ordinary writes lose until then; the first is "
+             "%s. If a marker forces that, a major compaction beforehand avoids it",
+             subject, hf_show_amount(totals->future_puts.count, "Put").text,
+             hf_show_key(&totals->future_puts.first).text);
     if (totals->future_markers.count > 0)
         warn(
             call,

@@ -62,7 +62,16 @@ static int compare_falling(const void *left, const void *right)
     return hf_bytes_compare(a->tags, b->tags);
 }
 
-/* The load flushes, and that can drop a marker or a Put, so both states count. */
+static hf_status add_live_puts(hf_column_planner *self, const hf_history *state, hf_error *err)
+{
+    HF_TRY(hf_history_live_puts(&self->scratch, state, &self->rules, err));
+    for (size_t i = 0; i < self->scratch.count; i++)
+        HF_TRY(HF_ARRAY_PUSH(&self->live, self->scratch.items[i], err));
+    HF_ARRAY_SORT(&self->live, compare_falling);
+    return HF_OK;
+}
+
+/* The load flushes, and a compaction may come first. Either can drop a marker or a Put. */
 static hf_status prepare(hf_column_planner *self, hf_error *err)
 {
     if (self->is_prepared)
@@ -71,12 +80,11 @@ static hf_status prepare(hf_column_planner *self, hf_error *err)
     HF_TRY(hf_history_flush(&self->flushed, &self->stored, rules, err));
     HF_TRY(hf_history_major_compact(&self->compacted, &self->flushed, rules, err));
     HF_TRY(hf_history_live_puts(&self->live, &self->stored, rules, err));
-    if (self->flushed.count < self->stored.count) {
-        HF_TRY(hf_history_live_puts(&self->scratch, &self->flushed, rules, err));
-        for (size_t i = 0; i < self->scratch.count; i++)
-            HF_TRY(HF_ARRAY_PUSH(&self->live, self->scratch.items[i], err));
-        HF_ARRAY_SORT(&self->live, compare_falling);
-    }
+    if (self->flushed.count < self->stored.count)
+        HF_TRY(add_live_puts(self, &self->flushed, err));
+    if (self->compacted.count < self->flushed.count &&
+        rules->policy.keep_deleted != HF_KEEP_DELETED_FALSE)
+        HF_TRY(add_live_puts(self, &self->compacted, err));
     self->is_prepared = true;
     return HF_OK;
 }

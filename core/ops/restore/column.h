@@ -10,6 +10,7 @@
 /* Of one column that needs a plan, with its family's markers. */
 #define HF_MOST_RESTORED_VERSIONS 1000000
 
+/* The id of the HF_EDATA for a column that no load can set. */
 #define HF_RESTORE_BLOCKED "restore.blocked"
 
 /* Start from {.now = hf_as_of_time(...), .seqid = ...}. It must then stay where it is. */

@@ -25,6 +25,7 @@ struct hf_restore_range {
     hf_held_cell column; /* the latest that was settled */
     hf_held_cell family; /* a key of the row and family that the changer is in */
     bool has_loaded_marker;
+    bool is_wary; /* a compaction may drop one of its markers, and so bring another into force */
     hf_held_cell shown;
     hf_mob_resolver *mob;
     hf_arena mob_value;
@@ -92,7 +93,7 @@ static hf_status skip_agreement(bool *moved, hf_restore_range *self, hf_error *e
     for (; at < self->batch.count; at++) {
         hf_verdict_kind kind = self->verdicts.items[at].kind;
         if (kind == HF_VERDICT_SHOWN) {
-            if (wanted == self->wanted_end || !agree(&cells[at], wanted))
+            if (self->is_wary || wanted == self->wanted_end || !agree(&cells[at], wanted))
                 break;
             settled = &cells[at].key;
             wanted++;
@@ -119,7 +120,7 @@ static hf_status enter_family(hf_restore_range *self, const hf_key *key, hf_erro
     if (is_in_family(&self->family, key))
         return HF_OK;
     hf_changer_end_family(&self->changer);
-    self->has_loaded_marker = false;
+    self->has_loaded_marker = self->is_wary = false;
     bool source_has_cells = is_in_family(&self->column, key) ||
                             (self->wanted && hf_key_same_row_and_family(&self->wanted->key, key));
     HF_TRY(hf_changer_begin_family(&self->changer, key->family, source_has_cells, err));
@@ -153,6 +154,7 @@ static hf_status gather(hf_restore_column *column, hf_restore_range *self, bool 
             column->has_puts |= !hf_type_is_marker(cell->key.type);
             may_change |= is_unflushed;
             is_loaded |= input == HF_FROM_LOAD;
+            self->is_wary |= is_of_family && hf_compaction_counts_markers(policy);
             self->has_loaded_marker |= is_of_family && input == HF_FROM_LOAD;
         }
         if (kind == HF_VERDICT_SHOWN) {

@@ -41,6 +41,12 @@ static void a_scan_applies_the_read_rules_unless_told_otherwise(void **state)
     assert_cells_equal(scan(dataset, (hf_scan_options){.selection.prefix = HF_LITERAL("c")}),
                        TEST_CELLS("ca/f:q/1", "cb/f:r/1"));
 
+    unsigned gaps = 0;
+    assert_cells_equal(
+        scan(dataset, (hf_scan_options){.has_as_of = true, .as_of = 4, .gaps = &gaps}),
+        TEST_CELLS("a/f:q/3/Put/x", "b/f:q/4", "ca/f:q/1", "cb/f:r/1"));
+    assert_int_equal(gaps, 0);
+
     /* The cursor has its own copy of the row. */
     char row[] = "ca";
     hf_cursor *cursor;
