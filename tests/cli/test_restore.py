@@ -74,7 +74,7 @@ class Seeded(RootCase):
                 argv = ["restore", table, "--from", source, "--allow-empty", "--json", *selection]
                 done = hfsh(*argv, "-o", f"{seed}out")
                 report = json.loads(done.stdout)
-                # Labels and NEW_VERSION_BEHAVIOR can leave no plan for the empty qualifier.
+                # Under NEW_VERSION_BEHAVIOR, every plan for this qualifier may make HBase throw.
                 if done.returncode:
                     self.assertRegex(report["error"]["message"], r"no load can set ./.:: ")
                     continue
@@ -87,7 +87,9 @@ class Seeded(RootCase):
                     load(f"{seed}out", sides[0].build(Path(f"{seed}a")))
                     restored += 1
                 self.assertEqual(shown(table), expected)
-                self.assertFalse(json.loads(output(*argv, "--dry-run"))["needed"])
+                # Equal keys with different labels can free a timestamp that could not be kept.
+                again = ["--ignore-timestamps"] * ("labels" in sides[0].features)
+                self.assertFalse(json.loads(output(*argv, *again, "--dry-run"))["needed"])
         self.assertGreater(restored, len(SEEDS) // 2)
 
     def test_as_of_reads_and_copies_the_table_that_never_had_the_later_cells(self):

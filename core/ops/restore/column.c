@@ -161,15 +161,15 @@ static hf_status add_to_plan(hf_column_planner *self, const hf_key *column, uint
     hf_version version = {timestamp, self->seqid, .type = type,
                           .has_qualifier = column->qualifier.len > 0, .is_planned = true};
     HF_TRY(hf_buffer_check(&self->tags, err));
-    if (self->tags.len)
-        version.tags = hf_arena_copy(&self->column_tags, hf_buffer_bytes(&self->tags));
+    version.tags = hf_buffer_bytes(&self->tags);
     self->tags.len = 0;
-    HF_TRY(hf_arena_check(&self->column_tags, err));
     for (size_t i = self->plan.count; i > 0 && self->plan.items[i - 1].timestamp == timestamp;
          i--) {
         if (hf_bytes_equal(self->plan.items[i - 1].tags, version.tags))
             return HF_OK;
     }
+    version.tags = version.tags.len ? hf_arena_copy(&self->column_tags, version.tags) : HF_NO_BYTES;
+    HF_TRY(hf_arena_check(&self->column_tags, err));
     return HF_ARRAY_PUSH(&self->plan, version, err);
 }
 
@@ -247,6 +247,23 @@ static int64_t top_put(const hf_history *history)
     return 0;
 }
 
+/* One for each set of labels. Of kept markers with equal keys, a compaction leaves only one. */
+static hf_status delete_column(hf_column_planner *self, const hf_key *column, int64_t top,
+                               hf_error *err)
+{
+    hf_history *plan = &self->plan;
+    plan->count = 0;
+    for (size_t i = 0; i < HF_MAX(self->live.count, 1); i++) {
+        hf_append_marker_tags(&self->tags,
+                              self->live.count ? self->live.items[i].tags : HF_NO_BYTES);
+        HF_TRY(add_to_plan(self, column, HF_TYPE_DELETE_COLUMN, top, err));
+    }
+    bool are_kept = self->rules.policy.keep_deleted != HF_KEEP_DELETED_FALSE;
+    for (size_t i = 0; are_kept && top < INT64_MAX - (int64_t)plan->count && i < plan->count; i++)
+        plan->items[i].timestamp += (int64_t)(plan->count - 1 - i);
+    return HF_OK;
+}
+
 hf_status hf_plan_removal(hf_column_planner *self, const hf_key *column, hf_error *err)
 {
     bool holds = false;
@@ -261,8 +278,7 @@ hf_status hf_plan_removal(hf_column_planner *self, const hf_key *column, hf_erro
     int64_t top = top_put(by_write_order ? &self->stored : &self->live);
     if (holds && hf_planner_is_future(self, top) && !by_write_order)
         return HF_OK;
-    self->plan.count = 0;
-    HF_TRY(add_to_plan(self, column, HF_TYPE_DELETE_COLUMN, top, err));
+    HF_TRY(delete_column(self, column, top, err));
     bool holds_alone;
     HF_TRY(plan_holds(&holds_alone, self, false, err));
     if (holds_alone)
