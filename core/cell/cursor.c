@@ -60,16 +60,19 @@ static void end_state(void *state, void (*free_state)(void *state))
 
 struct array_cursor {
     hf_cursor base;
+    const hf_cell *all;
     size_t count, next;
-    hf_cell cells[];
+    hf_cell cells[]; /* the batch, since its borrower may rewrite it */
 };
 
 static hf_status array_next(hf_cursor *self, hf_batch *batch, hf_error *err)
 {
     struct array_cursor *array = (struct array_cursor *)self;
     (void)err;
-    batch->cells = array->cells + array->next;
+    batch->cells = array->cells;
     batch->count = HF_MIN(array->count - array->next, CELLS_PER_BATCH);
+    if (batch->count)
+        memcpy(array->cells, array->all + array->next, batch->count * sizeof *array->cells);
     array->next += batch->count;
     return batch->count ? HF_OK : HF_END;
 }
@@ -82,13 +85,12 @@ static void array_free(hf_cursor *self)
 hf_status hf_cursor_over_cells(hf_cursor **out, const hf_cell *cells, size_t count, hf_error *err)
 {
     static const hf_cursor_ops ops = {array_next, array_free};
-    struct array_cursor *array = malloc(sizeof *array + count * sizeof *cells);
+    struct array_cursor *array =
+        malloc(sizeof *array + HF_MIN(count, CELLS_PER_BATCH) * sizeof *cells);
     *out = NULL;
     if (!array)
         return hf_fail_memory(err);
-    *array = (struct array_cursor){.base.ops = &ops, .count = count};
-    if (count)
-        memcpy(array->cells, cells, count * sizeof *cells);
+    *array = (struct array_cursor){.base.ops = &ops, .all = cells, .count = count};
     *out = &array->base;
     return HF_OK;
 }

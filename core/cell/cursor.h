@@ -33,7 +33,7 @@ struct hf_cursor {
 /* Lends at least one cell, or returns HF_END, now and ever after. */
 hf_status hf_cursor_next_batch(hf_batch *batch, hf_cursor *cursor, hf_error *err);
 
-/* Yields cells that the caller keeps alive; the array is copied. */
+/* Yields cells that the caller keeps alive, and does not change them. */
 hf_status hf_cursor_over_cells(hf_cursor **out, const hf_cell *cells, size_t count, hf_error *err);
 
 /* Rewrites each batch in place. Returning HF_END makes that batch the last. */

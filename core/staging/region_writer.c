@@ -12,11 +12,11 @@ typedef struct {
     uint64_t cell_size; /* of the file's cells so far */
 } family_stream;
 
-typedef struct {
+struct hf_region_writer {
     hf_staging *staging;
     HF_ARRAY(family_stream) streams;
     size_t latest; /* the stream that was used last */
-} region_writer;
+};
 
 static bool serves(const family_stream *stream, hf_bytes family)
 {
@@ -24,7 +24,7 @@ static bool serves(const family_stream *stream, hf_bytes family)
            hf_bytes_common(hf_bytes_at(stream->name, family.len), family) == family.len;
 }
 
-static hf_status find_stream(family_stream **out, region_writer *self, hf_bytes family,
+static hf_status find_stream(family_stream **out, hf_region_writer *self, hf_bytes family,
                              hf_error *err)
 {
     /* Families usually come round in the same order, row after row. */
@@ -110,7 +110,7 @@ static size_t take_run(family_stream *stream, const hf_cell *cells, size_t count
     return taken;
 }
 
-static hf_status append(region_writer *self, const hf_batch *batch, hf_error *err)
+static hf_status append(hf_region_writer *self, const hf_batch *batch, hf_error *err)
 {
     uint64_t max_size = self->staging->options.max_file_size;
     hf_batch run = *batch;
@@ -128,7 +128,17 @@ static hf_status append(region_writer *self, const hf_batch *batch, hf_error *er
     return HF_OK;
 }
 
-static hf_status append_batch(region_writer *self, const hf_batch *batch, hf_error *err)
+hf_status hf_region_writer_create(hf_region_writer **out, hf_staging *staging, hf_error *err)
+{
+    *out = NULL;
+    HF_TRY(hf_staging_check_uncommitted(staging, err));
+    if (!(*out = calloc(1, sizeof **out)))
+        return hf_fail_memory(err);
+    (*out)->staging = staging;
+    return HF_OK;
+}
+
+hf_status hf_region_writer_append(hf_region_writer *self, const hf_batch *batch, hf_error *err)
 {
     hf_status status = append(self, batch, err);
     if (hf_is_data_fault(status))
@@ -136,27 +146,34 @@ static hf_status append_batch(region_writer *self, const hf_batch *batch, hf_err
     return status;
 }
 
-static hf_status end_files(region_writer *self, hf_error *err)
+hf_status hf_region_writer_finish(hf_region_writer *self, hf_error *err)
 {
     for (size_t i = 0; i < self->streams.count; i++)
         HF_TRY(end_file(&self->streams.items[i], self->staging, err));
     return HF_OK;
 }
 
+void hf_region_writer_free(hf_region_writer *self)
+{
+    if (!self)
+        return;
+    for (size_t i = 0; i < self->streams.count; i++)
+        hf_writer_free(self->streams.items[i].writer);
+    free(self->streams.items);
+    free(self);
+}
+
 hf_status hf_staging_drain(hf_staging *staging, hf_cursor *cursor, hf_error *err)
 {
-    HF_TRY(hf_staging_check_uncommitted(staging, err));
-    region_writer self = {.staging = staging};
+    hf_region_writer *writer;
     hf_batch batch;
-    hf_status status = HF_OK;
+    hf_status status = hf_region_writer_create(&writer, staging, err);
     while (status == HF_OK && (status = hf_cursor_next_batch(&batch, cursor, err)) == HF_OK)
-        status = append_batch(&self, &batch, err);
+        status = hf_region_writer_append(writer, &batch, err);
     if (status == HF_END)
-        status = end_files(&self, err);
-    for (size_t i = 0; i < self.streams.count; i++)
-        hf_writer_free(self.streams.items[i].writer);
-    free(self.streams.items);
-    if (status < 0)
+        status = hf_region_writer_finish(writer, err);
+    hf_region_writer_free(writer);
+    if (status < 0 && !staging->is_committed)
         staging->has_failed = true;
     return status;
 }

@@ -45,6 +45,14 @@ struct hf_staging {
 hf_status hf_staging_summary_copy(hf_staging_summary *copy, const hf_staging_summary *summary,
                                   hf_arena *arena, hf_error *err);
 
+/* hf_staging_drain in steps, for a caller that has no cursor. After a failure, do not commit. */
+typedef struct hf_region_writer hf_region_writer;
+
+hf_status hf_region_writer_create(hf_region_writer **out, hf_staging *staging, hf_error *err);
+hf_status hf_region_writer_append(hf_region_writer *self, const hf_batch *batch, hf_error *err);
+hf_status hf_region_writer_finish(hf_region_writer *self, hf_error *err);
+void hf_region_writer_free(hf_region_writer *self);
+
 /* ---- For region_writer.c; safe from any thread ---- */
 
 hf_status hf_staging_check_uncommitted(const hf_staging *staging, hf_error *err);

@@ -1,13 +1,13 @@
 The report, and what a restore with nothing to do leaves.
 
   $ hfsh restore samples/table --from samples/items-edited.hfile --column d --stop item-0005 -o part
-  CHANGE   ROW        COLUMN    BEFORE                         AFTER                             TIMESTAMP
-  replace  item-0001  d:price   11.00                          9.50                              1700000000000 (2023-11-14 22:13:20)
-  replace  item-0002  d:price   16.50                          14.00                             1700000000000 (2023-11-14 22:13:20)
-  add      item-0003  d:colour  (none)                         blue                              1700000000000 (2023-11-14 22:13:20)
-  add      item-0003  d:stock   (none)                         \x00\x00\x00\x00\x00\x00\x00\x1A  1700086400001 (2023-11-15 22:13:20.001)
-  remove   item-0002  d:listed  2023-11-14                     (none)                            9223370336854775807 (MAX-1700000000000 2023-11-14 22:13:20)
-  remove   item-0004  d:stock   \x00\x00\x00\x00\x00\x00\x00D  (none)                            1700000000000 (2023-11-14 22:13:20)
+  CHANGE   ROW        COLUMN    BEFORE                         AFTER                             STAMPED
+  replace  item-0001  d:price   11.00                          9.50                              2023-11-14 22:13:20
+  replace  item-0002  d:price   16.50                          14.00                             2023-11-14 22:13:20
+  add      item-0003  d:colour  (none)                         blue                              2023-11-14 22:13:20
+  add      item-0003  d:stock   (none)                         \x00\x00\x00\x00\x00\x00\x00\x1A  2023-11-15 22:13:20.001
+  remove   item-0002  d:listed  2023-11-14                     (none)                            MAX-1700000000000 2023-11-14 22:13:20
+  remove   item-0004  d:stock   \x00\x00\x00\x00\x00\x00\x00D  (none)                            2023-11-14 22:13:20
   the restore replaces 2 visible cells, adds 2 and removes 2, in 4 rows (4 Puts, 7 markers)
   hfsh: warning: the restore gives 1 value another timestamp, since its own cannot win; the first is item-0003/d:stock/1700086400001/Put
   wrote 11 cells in 1 file to part (5.4 KiB)
@@ -116,8 +116,8 @@ No load gets past a marker at the top. One that is only in the future is reporte
     run major_compact on the table, which removes markers while hbase.hstore.time.to.purge.deletes is 0; then try again
   [1]
   $ hfsh -q -c 'delete r f --ts 2099-01-01; save far' 2>/dev/null; hfsh restore far --from units --column f:s --dry-run
-  CHANGE  ROW  COLUMN  BEFORE  AFTER  TIMESTAMP
-  add     r    f:s     (none)  new    4070908800001 (2099-01-01 00:00:00.001)
+  CHANGE  ROW  COLUMN  BEFORE  AFTER  STAMPED
+  add     r    f:s     (none)  new    2099-01-01 00:00:00.001
   the restore replaces 0 visible cells, adds 1 and removes 0, in 1 row (1 Put, 0 markers)
   hfsh: warning: the restore gives 1 value another timestamp, since its own cannot win; the first is r/f:s/4070908800001/Put
   hfsh: warning: the restore stamps 1 Put in the future, and ordinary writes lose until then; the first is r/f:s/4070908800001/Put. If a marker forces that, a major compaction beforehand avoids it
@@ -209,8 +209,8 @@ The shell.
   as of 1700092800000 (2023-11-16 00:00:00), by `set as-of`
   item-0001	d:price	1700086400000	Put	10.00
   as of 1700092800000 (2023-11-16 00:00:00), by `set as-of`
-  CHANGE   ROW        COLUMN   BEFORE  AFTER  TIMESTAMP
-  replace  item-0001  d:price  11.00   10.00  1700086400000 (2023-11-15 22:13:20)
+  CHANGE   ROW        COLUMN   BEFORE  AFTER  STAMPED
+  replace  item-0001  d:price  11.00   10.00  2023-11-15 22:13:20
   the restore replaces 1 visible cell, adds 0 and removes 0, in 1 row (1 Put, 2 markers)
   that makes 3 pending edits, which `undo` takes back
   --- samples/table

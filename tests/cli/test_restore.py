@@ -276,6 +276,12 @@ class Large(RootCase):
             self.assert_stops("checksum", "restore", *sides, "-o", "out")
             self.assertEqual(list(Path().glob("*out*")), [])
 
+    def test_the_changes_of_a_row_must_fit_in_memory(self):
+        write("wide", (f"r\tf:{number:06}\t1\tPut\tv\n" for number in range(20_000)))
+        argv = ["restore", TABLE, "--from=wide", "--row=r", "-o", "out"]
+        self.assert_stops("changes of row r take more than 1.0 MiB", *argv, "--memory=1M")
+        self.assertIn("adds 20,000", output(*argv))
+
     def test_too_many_versions_are_refused(self):
         program = 'BEGIN { for (i = 1000001; i > 0; i--) print "r\\tf:q\\t" i "\\tPut\\tv" }'
         write("versions", [subprocess.check_output(["awk", program], text=True)])

@@ -7,6 +7,7 @@
 #include "core/time/timestamp.h"
 
 #define VALUE_WIDTH 40
+#define DATE_WIDTH 23
 
 static const struct {
     const char *verb, *id;
@@ -20,8 +21,9 @@ static const struct {
 };
 
 static const struct text_column example_columns[] = {
-    {.title = "CHANGE"},          {"ROW", .flexible = true},   {"COLUMN", .flexible = true},
-    {"BEFORE", .flexible = true}, {"AFTER", .flexible = true}, {"TIMESTAMP", .flexible = true},
+    {.title = "CHANGE"},          {"ROW", .flexible = true},
+    {"COLUMN", .flexible = true}, {"BEFORE", .flexible = true},
+    {"AFTER", .flexible = true},  {"STAMPED", .flexible = true, .min_width = DATE_WIDTH},
 };
 
 static bool is_present(const hf_cell *cell)
@@ -43,6 +45,13 @@ static void add_value(struct text_table *table, const hf_cell *cell)
         text_table_add_styled(table, STYLE_DIM, "(none)");
 }
 
+/* The number too would leave a terminal no room for the values. */
+static void add_time(struct text_table *table, int64_t timestamp)
+{
+    hf_shown meaning = hf_show_timestamp_meaning(timestamp);
+    text_table_add(table, "%s", *meaning.text ? meaning.text : hf_show_timestamp(timestamp).text);
+}
+
 hf_status print_restore_examples(struct invocation *call, const hf_restore *restore, hf_error *err)
 {
     struct text_table table = {
@@ -59,7 +68,7 @@ hf_status print_restore_examples(struct invocation *call, const hf_restore *rest
                            hf_show(key->qualifier).text);
             add_value(&table, &example->before);
             add_value(&table, &example->after);
-            text_table_add(&table, "%s", hf_show_timestamp(key->timestamp).text);
+            add_time(&table, key->timestamp);
         }
     }
     HF_TRY(text_table_finish(&table, err));

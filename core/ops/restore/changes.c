@@ -1,5 +1,7 @@
 #include "core/ops/restore/changes.h"
 
+#include "core/base/number.h"
+
 hf_status hf_changer_begin_family(hf_restore_changer *self, hf_bytes family, bool source_has_cells,
                                   hf_error *err)
 {
@@ -41,12 +43,25 @@ static hf_status add_cell(hf_restore_turn *turn, hf_cell cell, hf_error *err)
     cell.key.qualifier = hf_arena_copy(arena, cell.key.qualifier);
     cell.value = hf_arena_copy(arena, cell.value);
     cell.tags = hf_arena_copy(arena, cell.tags);
+    if (starts_row)
+        turn->bytes_before_row = turn->bytes;
     turn->totals.rows += starts_row;
     turn->totals.puts += cell.key.type == HF_TYPE_PUT;
     turn->totals.markers += cell.key.type != HF_TYPE_PUT;
     turn->bytes += sizeof cell + hf_key_size(&cell.key) + cell.value.len + cell.tags.len;
     HF_TRY(hf_arena_check(arena, err));
     return HF_ARRAY_PUSH(&turn->cells, cell, err);
+}
+
+/* A turn ends only between rows, so that it can be checked alone. */
+static hf_status check_row_size(const hf_restore_changer *self, hf_bytes row, hf_error *err)
+{
+    size_t limit = self->restore->table.dataset->context->memory;
+    if (self->turn->bytes - self->turn->bytes_before_row <= limit)
+        return HF_OK;
+    return hf_fail_fix(err, HF_ELIMIT, "raise --memory, or restore a family at a time",
+                       "the changes of row %s take more than %s", hf_show(row).text,
+                       hf_show_size(limit).text);
 }
 
 static hf_status add_plan(hf_restore_changer *self, hf_change_kind kind,
@@ -66,6 +81,7 @@ static hf_status add_plan(hf_restore_changer *self, hf_change_kind kind,
             example.after = cell;
     }
     hf_restore_turn_count(self->turn, kind, &example);
+    HF_TRY(check_row_size(self, column->key->row, err));
     return hf_arena_check(&self->turn->arena, err);
 }
 
@@ -157,8 +173,9 @@ void hf_changer_end_family(hf_restore_changer *self)
             return;
         top = HF_MAX(top, markers[i].key.timestamp);
     }
-    markers->key = (hf_key){markers->key.row, markers->key.family, .timestamp = top,
-                            .type = HF_TYPE_DELETE_FAMILY};
+    markers->key.qualifier.len = 0;
+    markers->key.timestamp = top;
+    markers->key.type = HF_TYPE_DELETE_FAMILY;
     turn->cells.count = self->first_cell + 1;
     turn->totals.markers -= count - 1;
 }

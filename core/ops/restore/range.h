@@ -6,8 +6,8 @@
 
 /* Whole rows of the load. {0} is an empty one. */
 typedef struct {
-    HF_ARRAY(hf_cell) cells; /* in key order */
-    size_t bytes;
+    HF_ARRAY(hf_cell) cells;        /* in key order */
+    size_t bytes, bytes_before_row; /* the last */
     hf_restore_totals totals;
     HF_ARRAY(uint64_t) sums; /* of each row, for the record */
     hf_arena arena;

@@ -18,6 +18,7 @@ typedef struct {
     hf_read_counts *counts[2];
     hf_pipeline *pipeline;
     hf_staging *staging;
+    hf_region_writer *writer;
     hf_restore_record record;
 } restoring;
 
@@ -52,8 +53,9 @@ static hf_status keep_turn(restoring *self, const hf_restore_turn *turn, hf_erro
     hf_restore_totals_add(&restore->totals, &turn->totals, &restore->arena);
     for (size_t i = 0; i < turn->sums.count; i++)
         hf_restore_record_add(&self->record, turn->sums.items[i]);
-    if (self->staging)
-        HF_TRY(hf_staging_append(self->staging, turn->cells.items, turn->cells.count, err));
+    hf_batch batch = {turn->cells.items, turn->cells.count, .offset = -1, .padded = true};
+    if (self->writer && batch.count > 0)
+        HF_TRY(hf_region_writer_append(self->writer, &batch, err));
     if (restore->take)
         HF_TRY(restore->take(turn->cells.items, turn->cells.count, restore->state, err));
     return hf_arena_check(&restore->arena, err);
@@ -134,11 +136,9 @@ static hf_status run(restoring *self, hf_error *err)
 {
     hf_restore *restore = self->restore;
     if (restore->to) {
-        /* Markers for Puts of different labels have equal keys. */
-        hf_staging_options options = restore->to->options;
-        options.duplicates = hf_duplicates_names[HF_DUPLICATES_KEEP];
-        HF_TRY(hf_staging_create(&self->staging, restore->to->context, restore->to->path, &options,
-                                 err));
+        const hf_destination *to = restore->to;
+        HF_TRY(hf_staging_create(&self->staging, to->context, to->path, &to->options, err));
+        HF_TRY(hf_region_writer_create(&self->writer, self->staging, err));
     }
     HF_TRY(plan_ranges(self, err));
     /* What a load has put at risk is that load's doing. */
@@ -146,6 +146,7 @@ static hf_status run(restoring *self, hf_error *err)
         restore->table.load ? restore->totals.rows > 0 : hf_restore_changes(&restore->totals) > 0;
     if (!self->staging || !restore->is_needed)
         return HF_OK;
+    HF_TRY(hf_region_writer_finish(self->writer, err));
     HF_TRY(hf_restore_record_write(&self->record, self->staging, err));
     return hf_destination_commit(&restore->written, self->staging, &restore->arena, err);
 }
@@ -155,6 +156,7 @@ hf_status hf_restore_run(hf_restore *restore, hf_error *err)
     restoring self = {restore, .record = {restore->now, .rows_per_sum = 1}};
     hf_status status = run(&self, err);
     hf_pipeline_free(self.pipeline);
+    hf_region_writer_free(self.writer);
     hf_staging_free(self.staging);
     hf_read_counts_free(self.counts[0]);
     hf_read_counts_free(self.counts[1]);

@@ -5,7 +5,7 @@
 
 void hf_restore_turn_clear(hf_restore_turn *turn)
 {
-    turn->cells.count = turn->sums.count = turn->bytes = 0;
+    turn->cells.count = turn->sums.count = turn->bytes = turn->bytes_before_row = 0;
     turn->totals = (hf_restore_totals){0};
     hf_arena_reset(&turn->arena);
 }
