@@ -50,7 +50,7 @@ repair samples/broken-staging -o made/out {CONTEXT}
 scan samples/table --as-of 2023-11-15
 restore samples/table --from samples/staging --now 2024-01-01 -o made/out
 restore samples/table --as-of 2023-11-15 --now 2024-01-01 --json --dry-run
--c 'open samples/table; restore --as-of 2023-11-16; put item-0001 d:price 1 --ts 1 --replace; status'
+-c 'open samples/table; restore --as-of 2023-11-16; put item-0001 d:price 1 --ts 1 --replace'
 -c 'open samples/items.hfile; put r d:q v --ts 1; get r; save made/out'
 """.strip().splitlines()
 

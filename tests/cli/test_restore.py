@@ -194,7 +194,7 @@ class Cases(RootCase):
         self.assertEqual(self.planned(cells[0], new), [("f:q", 6, "Put"), ("f:z", 1, "Put")])
 
     def test_a_marker_that_a_compaction_brings_into_force_is_forestalled(self):
-        """Of two DeleteFamily markers of one load only the lower counts, and only the upper stays."""
+        """Of one load's two DeleteFamily markers the lower counts, but the upper stays."""
         kept = Cell("r", "f", "q", 5, value=b"x", seqid=1)
         markers = [Cell("r", "f", "", time, "DeleteFamily", seqid=2) for time in (6, 2)]
         self.table(
