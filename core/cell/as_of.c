@@ -1,7 +1,5 @@
 #include "core/cell/as_of.h"
 
-#include <stdlib.h>
-
 hf_as_of hf_as_of_time(int64_t time)
 {
     hf_timestamp_class class = hf_timestamp_classify(time);
@@ -49,7 +47,7 @@ static hf_status drop_later(hf_batch *batch, void *state, hf_error *err)
 hf_status hf_cursor_as_of(hf_cursor **out, hf_cursor *input, const hf_as_of *as_of, hf_error *err)
 {
     if (as_of->is_set)
-        return hf_cursor_rewrite_with(out, input, drop_later, as_of, sizeof *as_of, free, err);
+        return hf_cursor_rewrite_with(out, input, drop_later, as_of, sizeof *as_of, NULL, err);
     *out = input;
     return HF_OK;
 }

@@ -221,7 +221,8 @@ hf_status hf_cursor_rewrite_with(hf_cursor **out, hf_cursor *input, hf_batch_rew
 {
     void *copy = malloc(size);
     if (copy)
-        return hf_cursor_rewrite(out, input, rewrite, memcpy(copy, state, size), free_state, err);
+        return hf_cursor_rewrite(out, input, rewrite, memcpy(copy, state, size),
+                                 free_state ? free_state : free, err);
     hf_cursor_free(input);
     *out = NULL;
     return hf_fail_memory(err);

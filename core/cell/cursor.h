@@ -41,7 +41,7 @@ typedef hf_status hf_batch_rewrite(hf_batch *batch, void *state, hf_error *err);
 /* Takes over `state` too, and ends it with free_state, which may be NULL. */
 hf_status hf_cursor_rewrite(hf_cursor **out, hf_cursor *input, hf_batch_rewrite *rewrite,
                             void *state, void (*free_state)(void *state), hf_error *err);
-/* The same with a copy of the state on the heap, which free_state must free. */
+/* The same with a copy of the state on the heap, which free_state (by default, free) frees. */
 hf_status hf_cursor_rewrite_with(hf_cursor **out, hf_cursor *input, hf_batch_rewrite *rewrite,
                                  const void *state, size_t size, void (*free_state)(void *state),
                                  hf_error *err);

@@ -181,7 +181,7 @@ hf_status hf_cursor_select(hf_cursor **out, hf_cursor *input, const hf_selection
         return HF_OK;
     }
     struct filter filter = {*selection, order};
-    return hf_cursor_rewrite_with(out, input, filter_batch, &filter, sizeof filter, free, err);
+    return hf_cursor_rewrite_with(out, input, filter_batch, &filter, sizeof filter, NULL, err);
 }
 
 /* The least stored timestamp whose real time is below `bound`, among inverted ones. */

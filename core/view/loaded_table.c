@@ -38,7 +38,7 @@ hf_status hf_cursor_add_load(hf_cursor **out, hf_cursor *stored, hf_cursor *load
     static const uint32_t rank = HF_FROM_LOAD;
     *out = NULL;
     hf_status status =
-        hf_cursor_rewrite_with(&load, load, give_seqid, &seqid, sizeof seqid, free, err);
+        hf_cursor_rewrite_with(&load, load, give_seqid, &seqid, sizeof seqid, NULL, err);
     cursor_pair *pair = status == HF_OK ? malloc(sizeof *pair) : NULL;
     if (!pair) {
         hf_cursor_free(load);
