@@ -48,8 +48,7 @@ static void add_fate(struct text_table *table, const hf_load_file *file)
     enum style style = hf_load_file_arrives(file) ? STYLE_GREEN
                        : file->holds_data         ? STYLE_RED
                                                   : STYLE_DIM;
-    text_table_add_styled(table, style, "%s", hf_buffer_text(&text));
-    hf_buffer_release(&text);
+    text_table_add_styled(table, style, "%s", keep_text(table->call, &text));
 }
 
 static void add_file(struct text_table *table, const hf_load *load, const hf_load_file *file)
