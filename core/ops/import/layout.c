@@ -29,7 +29,9 @@ static hf_status skip_lines(struct reading *reading, hf_chunks *chunks, hf_error
     chunks->dialect = HF_WHOLE_LINES;
     for (bool is_fresh = false;;) {
         hf_bytes rest = line->rest;
-        if (hf_splitter_next(line, err) == HF_OK) {
+        hf_status split = hf_splitter_next(line, err);
+        HF_TRY(hf_only_fatal(split));
+        if (split == HF_OK) {
             if ((uint64_t)*above < reading->rules->options->skip_lines ||
                 hf_splitter_line_is_blank(line)) {
                 ++*above, is_fresh = false;
