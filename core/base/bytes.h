@@ -12,6 +12,7 @@
 #define HF_PAST(items, count) ((count) ? (items) + (count) : (items))
 #define HF_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define HF_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define HF_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define HF_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 /* An invariant that static analysis cannot see. UBSan checks it. */
 #define HF_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())

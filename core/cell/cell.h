@@ -26,17 +26,20 @@ static inline bool hf_order_is_bytewise(hf_order order)
     return order != HF_ORDER_META && order != HF_ORDER_ROOT;
 }
 
+static inline int hf_key_compare_in_column(const hf_key *a, const hf_key *b)
+{
+    if (a->timestamp != b->timestamp)
+        return a->timestamp > b->timestamp ? -1 : 1;
+    return b->type - a->type;
+}
+
 /* Compares two keys of one row. */
 static inline int hf_key_compare_in_row(const hf_key *a, const hf_key *b)
 {
     int order = hf_bytes_compare(a->family, b->family);
     if (order == 0)
         order = hf_bytes_compare(a->qualifier, b->qualifier);
-    if (order != 0)
-        return order;
-    if (a->timestamp != b->timestamp)
-        return a->timestamp > b->timestamp ? -1 : 1;
-    return b->type - a->type;
+    return order != 0 ? order : hf_key_compare_in_column(a, b);
 }
 
 int hf_catalog_row_compare(hf_order order, hf_bytes a, hf_bytes b);

@@ -101,7 +101,7 @@ struct rewriting_cursor {
     hf_batch_rewrite *rewrite;
     void *state;
     void (*free_state)(void *state);
-    bool last;
+    bool last, keeps_checks;
 };
 
 static hf_status rewriting_next(hf_cursor *self, hf_batch *batch, hf_error *err)
@@ -111,6 +111,8 @@ static hf_status rewriting_next(hf_cursor *self, hf_batch *batch, hf_error *err)
     if (status != HF_OK)
         return status;
     status = cursor->rewrite(batch, cursor->state, err);
+    if (!cursor->keeps_checks)
+        batch->known = HF_BATCH_UNCHECKED;
     cursor->last = status == HF_END;
     return cursor->last ? HF_OK : status;
 }
@@ -141,6 +143,11 @@ hf_status hf_cursor_rewrite(hf_cursor **out, hf_cursor *input, hf_batch_rewrite 
                                         .free_state = free_state};
     *out = &cursor->base;
     return HF_OK;
+}
+
+void hf_cursor_keep_checks(hf_cursor *rewriting)
+{
+    ((struct rewriting_cursor *)rewriting)->keeps_checks = true;
 }
 
 struct chain {

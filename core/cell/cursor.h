@@ -7,6 +7,16 @@
 
 #include "core/cell/cell.h"
 
+/*
+ * What has been found to hold within a padded batch, by HF_ORDER_CELL. Dropping cells keeps it
+ * true. Whoever changes keys or tags, or moves cells, must set it back.
+ */
+typedef enum {
+    HF_BATCH_UNCHECKED,
+    HF_BATCH_SORTED,
+    HF_BATCH_PLAIN, /* only Puts without tags, each in a later column than the one before */
+} hf_batch_checks;
+
 /* Lent until the next call on its cursor. The borrower may rewrite the array, but not the bytes. */
 typedef struct {
     hf_cell *cells;
@@ -15,6 +25,7 @@ typedef struct {
     int64_t offset;   /* their block's, or -1 */
     uint32_t *inputs; /* straight from a merge, which input gave each cell; otherwise NULL */
     bool padded;      /* HF_SLACK readable bytes follow every field, as in a buffer or an arena */
+    hf_batch_checks known;
 } hf_batch;
 
 typedef struct {
@@ -45,6 +56,9 @@ hf_status hf_cursor_rewrite(hf_cursor **out, hf_cursor *input, hf_batch_rewrite 
 hf_status hf_cursor_rewrite_with(hf_cursor **out, hf_cursor *input, hf_batch_rewrite *rewrite,
                                  const void *state, size_t size, void (*free_state)(void *state),
                                  hf_error *err);
+
+/* For a cursor of those two that changes no key and no tags, and so keeps what is known. */
+void hf_cursor_keep_checks(hf_cursor *rewriting);
 
 /* Opens cursor number `index` of several, when its turn comes. */
 typedef hf_status hf_cursor_opener(hf_cursor **out, size_t index, void *state, hf_error *err);

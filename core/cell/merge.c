@@ -1,20 +1,28 @@
 #include "core/cell/merge.h"
 
 #include "core/base/array.h"
-#include "core/base/difference.h"
+#include "core/cell/order.h"
 #include "core/cell/sort_word.h"
 
 #define CELLS_PER_BATCH 512
 #define LONGEST_PREFIX 64
+#define FEW_INPUTS 8
+#define ORIGINS_PER_STEP 8
+
+/* The first bytes of a row after the prefix, and as in a sort word its length. */
+typedef struct {
+    uint64_t high, low;
+} row_words;
 
 struct input {
-    uint64_t word; /* of its next row, after the prefix */
+    row_words words; /* of its next row */
     hf_cursor *cursor;
     hf_batch batch; /* what is left of it */
     hf_held_cell last;
     hf_bytes first_row;
     uint32_t index, rank;
     const hf_cell *batch_start;
+    size_t last_run; /* how many cells it gave at its last turn */
 };
 
 struct merge {
@@ -22,20 +30,32 @@ struct merge {
     hf_merge_plan plan;
     struct input *inputs; /* in the order in which they are opened */
     size_t opened;
-    struct input **heap;
-    size_t heap_count;
+    /* The open inputs by their next cells, the top one last. A heap takes twice the comparisons. */
+    struct input **line;
+    size_t line_count;
     bool top_is_spent; /* its last cells are still lent out, so it is refilled on the next call */
     bool uses_words;
     hf_bytes prefix; /* of every row so far; NULL before the first */
     uint8_t prefix_storage[LONGEST_PREFIX];
     hf_cell cells[CELLS_PER_BATCH];
-    uint32_t origins[CELLS_PER_BATCH];
+    uint32_t origins[CELLS_PER_BATCH + ORIGINS_PER_STEP];
 };
+
+static HF_ALWAYS_INLINE row_words words_of(const struct merge *merge, const hf_cell *cell)
+{
+    if (!merge->uses_words)
+        return (row_words){0};
+    hf_bytes rest = {HF_PAST(cell->key.row.ptr, merge->prefix.len),
+                     cell->key.row.len - merge->prefix.len};
+    if (rest.len >= 8)
+        return (row_words){hf_load_be64(rest.ptr),
+                           hf_sort_word(hf_bytes_at(rest.ptr + 8, rest.len - 8)) + 8};
+    return (row_words){hf_sort_word(rest) & ~UINT64_C(0xFF), rest.len};
+}
 
 static inline void load_word(const struct merge *merge, struct input *input)
 {
-    hf_bytes rest = hf_bytes_after(input->batch.cells->key.row, merge->prefix.len);
-    input->word = merge->uses_words ? hf_sort_word(rest) : 0;
+    input->words = words_of(merge, input->batch.cells);
 }
 
 /* The batch is in order, so what its first and last rows share, all its rows do. */
@@ -54,110 +74,90 @@ static void narrow_prefix(struct merge *merge, const hf_batch *batch)
         return;
     merge->uses_words = batch->padded;
     merge->prefix.len = batch->padded ? shared : 0;
-    for (size_t i = 0; i < merge->heap_count; i++)
-        load_word(merge, merge->heap[i]);
+    for (size_t i = 0; i < merge->line_count; i++)
+        load_word(merge, merge->line[i]);
 }
 
-static inline uint32_t rank_of_next(const struct input *input)
+static inline uint32_t rank_of(const struct input *input, const hf_cell *cell)
 {
-    const hf_batch *batch = &input->batch;
-    return batch->inputs ? batch->inputs[batch->cells - input->batch_start] : input->rank;
+    return input->batch.inputs ? input->batch.inputs[cell - input->batch_start] : input->rank;
 }
 
-static bool cell_precedes(const struct merge *merge, const struct input *a, const struct input *b)
+/* Whether a cell of `a` comes before the next of `b`. */
+static bool cell_precedes(const struct merge *merge, const struct input *a, const hf_cell *left,
+                          const struct input *b)
 {
-    const hf_cell *left = a->batch.cells;
     const hf_cell *right = b->batch.cells;
     int order = hf_key_compare_by(merge->plan.order, &left->key, &right->key);
     if (order != 0)
         return order < 0;
     if (merge->plan.by_seqid && left->seqid != right->seqid)
         return (int64_t)left->seqid > (int64_t)right->seqid;
-    return rank_of_next(a) < rank_of_next(b);
+    return rank_of(a, left) < rank_of(b, right);
+}
+
+static HF_ALWAYS_INLINE bool words_precede(const struct merge *merge, const struct input *a,
+                                           const hf_cell *cell, row_words words,
+                                           const struct input *b)
+{
+    if ((words.high ^ b->words.high) | (words.low ^ b->words.low))
+        return (words.high < b->words.high) |
+               ((words.high == b->words.high) & (words.low < b->words.low));
+    if (merge->uses_words) {
+        const hf_key *other = &b->batch.cells->key;
+        int order = (uint8_t)words.low <= 8 + HF_WORD_BYTES
+                        ? hf_compare_names_padded(&cell->key, other)
+                        : hf_compare_columns_padded(&cell->key, other);
+        if (order != 0)
+            return order < 0;
+    }
+    return cell_precedes(merge, a, cell, b);
 }
 
 static HF_ALWAYS_INLINE bool precedes(const struct merge *merge, const struct input *a,
                                       const struct input *b)
 {
-    return a->word != b->word ? a->word < b->word : cell_precedes(merge, a, b);
+    return words_precede(merge, a, a->batch.cells, a->words, b);
 }
 
-/* Its position in the heap, or 0 if the parent has no child. */
-static inline size_t smaller_child(const struct merge *merge, size_t parent)
+static inline struct input *top_of(const struct merge *merge)
 {
-    size_t child = 2 * parent + 1;
-    if (child >= merge->heap_count)
-        return 0;
-    bool right = child + 1 < merge->heap_count &&
-                 precedes(merge, merge->heap[child + 1], merge->heap[child]);
-    return child + right;
+    return merge->line[merge->line_count - 1];
 }
 
-static void swap(struct merge *merge, size_t a, size_t b)
+static inline const struct input *runner_up(const struct merge *merge)
 {
-    struct input *moved = merge->heap[a];
-    merge->heap[a] = merge->heap[b];
-    merge->heap[b] = moved;
+    return merge->line_count > 1 ? merge->line[merge->line_count - 2] : NULL;
 }
 
-static void sift_down(struct merge *merge, size_t at)
+/* Moves the last input to its place, which is among the first `places`. */
+static HF_ALWAYS_INLINE void move_back(struct merge *merge, size_t places)
 {
-    for (size_t child; (child = smaller_child(merge, at)) != 0; at = child) {
-        if (!precedes(merge, merge->heap[child], merge->heap[at]))
-            return;
-        swap(merge, at, child);
+    struct input **line = merge->line, *moved = top_of(merge);
+    size_t low = 0;
+    for (size_t high = places - 1; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (precedes(merge, moved, line[middle]))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (merge->line_count > FEW_INPUTS) {
+        memmove(line + low + 1, line + low, (merge->line_count - 1 - low) * sizeof(struct input *));
+        line[low] = moved;
+        return;
+    }
+    for (; low < merge->line_count; low++) {
+        struct input *next = line[low];
+        line[low] = moved;
+        moved = next;
     }
 }
 
-static void push(struct merge *merge, struct input *input)
+static void place_top(struct merge *merge)
 {
-    size_t at = merge->heap_count++;
-    merge->heap[at] = input;
-    for (; at > 0 && precedes(merge, input, merge->heap[(at - 1) / 2]); at = (at - 1) / 2)
-        swap(merge, at, (at - 1) / 2);
-}
-
-static hf_status fail_unsorted(const hf_batch *batch, const hf_key *before, const hf_key *key,
-                               hf_error *err)
-{
-    hf_error_set(err, HF_EORDER, NULL, batch->offset, "cells are out of order: %s comes after %s",
-                 hf_show_key(key).text, hf_show_key(before).text);
-    hf_error_advise(err, "`hfsh verify` names the mistake, and `hfsh repair` sorts the file");
-    hf_error_locate(err, batch->path, -1);
-    return HF_EORDER;
-}
-
-/* Decoded keys mostly lie as they are stored, so one comparison covers row, family and qualifier.
- */
-static HF_ALWAYS_INLINE bool plainly_ascend(const hf_key *a, const hf_key *b)
-{
-    size_t names = a->row.len + 1 + a->family.len;
-    if (a->row.len != b->row.len || a->family.len != b->family.len ||
-        (uintptr_t)a->qualifier.ptr - (uintptr_t)a->row.ptr != names ||
-        (uintptr_t)b->qualifier.ptr - (uintptr_t)b->row.ptr != names ||
-        a->family.ptr + a->family.len != a->qualifier.ptr ||
-        b->family.ptr + b->family.len != b->qualifier.ptr || a->family.ptr[-1] != b->family.ptr[-1])
-        return false;
-    size_t shorter = names + HF_MIN(a->qualifier.len, b->qualifier.len);
-    size_t common = hf_first_difference(a->row.ptr, b->row.ptr, shorter);
-    return common < shorter && a->row.ptr[common] < b->row.ptr[common];
-}
-
-hf_status hf_batch_check_order(hf_held_cell *last, hf_order order, const hf_batch *batch,
-                               hf_error *err)
-{
-    if (batch->count == 0)
-        return HF_OK;
-    const hf_key *before = last->present ? &last->cell.key : &batch->cells->key;
-    bool is_plain = batch->padded && order == HF_ORDER_CELL;
-    for (size_t i = 0; i < batch->count; i++) {
-        const hf_key *key = &batch->cells[i].key;
-        if (!(is_plain && i > 0 && plainly_ascend(before, key)) &&
-            HF_UNLIKELY(hf_key_compare_by(order, before, key) > 0))
-            return fail_unsorted(batch, before, key, err);
-        before = key;
-    }
-    return hf_hold_key(last, before, err);
+    if (merge->line_count > 1 && !precedes(merge, top_of(merge), runner_up(merge)))
+        move_back(merge, merge->line_count - 1);
 }
 
 static void close_input(struct input *input)
@@ -184,23 +184,29 @@ static hf_status refill(struct merge *merge, struct input *input, hf_error *err)
     return HF_OK;
 }
 
-static bool next_input_is_due(const struct merge *merge)
+static HF_ALWAYS_INLINE bool is_due_by(const struct merge *merge, const hf_cell *cell)
 {
     return merge->opened < merge->plan.count &&
-           (merge->heap_count == 0 ||
-            hf_row_compare(merge->plan.order, merge->inputs[merge->opened].first_row,
-                           merge->heap[0]->batch.cells->key.row) <= 0);
+           hf_row_compare(merge->plan.order, merge->inputs[merge->opened].first_row,
+                          cell->key.row) <= 0;
+}
+
+static inline bool next_input_is_due(const struct merge *merge)
+{
+    return merge->opened < merge->plan.count &&
+           (merge->line_count == 0 || is_due_by(merge, top_of(merge)->batch.cells));
 }
 
 static hf_status prepare(struct merge *merge, hf_error *err)
 {
     if (merge->top_is_spent) {
-        hf_status status = refill(merge, merge->heap[0], err);
+        hf_status status = refill(merge, top_of(merge), err);
         HF_TRY(status);
         merge->top_is_spent = false;
         if (status == HF_END)
-            merge->heap[0] = merge->heap[--merge->heap_count];
-        sift_down(merge, 0);
+            merge->line_count--;
+        else
+            place_top(merge);
     }
     while (next_input_is_due(merge)) {
         struct input *input = &merge->inputs[merge->opened++];
@@ -212,47 +218,102 @@ static hf_status prepare(struct merge *merge, hf_error *err)
         input->cursor = opened;
         hf_status status = refill(merge, input, err);
         HF_TRY(status);
-        if (status == HF_OK)
-            push(merge, input);
+        if (status == HF_OK) {
+            merge->line[merge->line_count++] = input;
+            place_top(merge);
+        }
     }
-    return merge->heap_count ? HF_OK : HF_END;
+    return merge->line_count ? HF_OK : HF_END;
+}
+
+/* Whether this cell of the top input comes before all that the others have. */
+static HF_ALWAYS_INLINE bool stays_ahead(const struct merge *merge, const hf_cell *cell,
+                                         row_words words, const struct input *rival)
+{
+    return (!rival || words_precede(merge, top_of(merge), cell, words, rival)) &&
+           !is_due_by(merge, cell);
+}
+
+static HF_ALWAYS_INLINE bool share_column(const hf_key *a, const hf_key *b)
+{
+    return hf_equal_padded(a->qualifier, b->qualifier) && hf_equal_padded(a->row, b->row) &&
+           hf_equal_padded(a->family, b->family);
+}
+
+static HF_ALWAYS_INLINE void pass_cells(struct merge *merge, struct input *top, uint32_t *origins,
+                                        size_t count)
+{
+    const uint32_t rank = top->rank;
+    if (top->batch.inputs)
+        memcpy(origins, top->batch.inputs + (top->batch.cells - top->batch_start),
+               count * sizeof *origins);
+    else if (count == 1)
+        *origins = rank;
+    else /* in steps that a compiler makes one store each */
+        for (size_t i = 0; i < count; i += ORIGINS_PER_STEP) {
+            for (size_t j = 0; j < ORIGINS_PER_STEP; j++)
+                origins[i + j] = rank;
+        }
+    top->batch.cells += count;
+    merge->top_is_spent = (top->batch.count -= count) == 0;
 }
 
 /* Moves cells from the top input for as long as they stay ahead of the runner-up. */
-static void take_from_top(struct merge *merge, hf_batch *batch)
+static HF_ALWAYS_INLINE void take_from_top(struct merge *merge, hf_batch *batch)
 {
-    struct input *top = merge->heap[0];
-    size_t runner_up = smaller_child(merge, 0);
+    struct input *top = top_of(merge);
+    const struct input *rival = runner_up(merge);
+    const hf_cell *cells = top->batch.cells;
+    size_t most = HF_MIN(top->batch.count, CELLS_PER_BATCH - batch->count), count = 1;
+    /* Rows tend to be alike, so one comparison may cover a whole run. */
+    if (top->last_run > 2 && top->last_run <= most) {
+        const hf_cell *guess = &cells[top->last_run - 1];
+        count = stays_ahead(merge, guess, words_of(merge, guess), rival) ? top->last_run : 1;
+    }
+    for (; count < most; count++) {
+        top->words = words_of(merge, &cells[count]);
+        if (!stays_ahead(merge, &cells[count], top->words, rival))
+            break;
+    }
+
+    hf_cell *to = merge->cells + batch->count;
     batch->padded &= top->batch.padded;
-    do {
-        merge->origins[batch->count] = rank_of_next(top);
-        merge->cells[batch->count++] = *top->batch.cells++;
-        merge->top_is_spent = --top->batch.count == 0;
-        if (merge->top_is_spent)
-            return;
+    batch->known = HF_MIN(batch->known, top->batch.known);
+    if (batch->known == HF_BATCH_PLAIN && batch->count && share_column(&to[-1].key, &cells->key))
+        batch->known = HF_BATCH_SORTED;
+    if (count == 1)
+        *to = *cells;
+    else
+        memcpy(to, cells, count * sizeof *to);
+    pass_cells(merge, top, merge->origins + batch->count, count);
+    batch->count += count;
+    if (count < most)
+        top->last_run = count;
+    if (count < most && merge->opened == merge->plan.count) {
+        move_back(merge, merge->line_count - 1);
+    } else if (!merge->top_is_spent) {
         load_word(merge, top);
-        if (runner_up && !precedes(merge, top, merge->heap[runner_up])) {
-            swap(merge, 0, runner_up);
-            sift_down(merge, runner_up);
-            return;
-        }
-    } while (batch->count < CELLS_PER_BATCH && !next_input_is_due(merge));
+        place_top(merge);
+    }
 }
 
-/* With nothing to merge them with, an input's cells need no copy. */
-static bool lend_only_input(struct merge *merge, hf_batch *batch)
+/* Where nothing comes between them, an input's cells need no copy. */
+static bool lend_top(struct merge *merge, hf_batch *batch)
 {
-    struct input *top = merge->heap[0];
+    struct input *top = top_of(merge);
     size_t count = HF_MIN(top->batch.count, CELLS_PER_BATCH);
-    if (merge->heap_count > 1 || merge->opened < merge->plan.count || top->batch.inputs)
+    const hf_cell *last = &top->batch.cells[count - 1];
+    if (!stays_ahead(merge, last, words_of(merge, last), runner_up(merge)))
         return false;
-    for (size_t i = 0; i < count; i++)
-        merge->origins[i] = top->rank;
     batch->cells = top->batch.cells;
     batch->count = count;
     batch->padded = top->batch.padded;
-    top->batch.cells += count;
-    merge->top_is_spent = (top->batch.count -= count) == 0;
+    batch->known = top->batch.known;
+    pass_cells(merge, top, merge->origins, count);
+    if (!merge->top_is_spent) {
+        load_word(merge, top);
+        place_top(merge);
+    }
     return true;
 }
 
@@ -265,11 +326,12 @@ static hf_status merge_next(hf_cursor *self, hf_batch *batch, hf_error *err)
     batch->cells = merge->cells;
     batch->inputs = merge->origins;
     batch->padded = true;
+    batch->known = HF_BATCH_PLAIN;
     if (merge->plan.count == 1) {
-        batch->path = merge->heap[0]->batch.path;
-        batch->offset = merge->heap[0]->batch.offset;
+        batch->path = top_of(merge)->batch.path;
+        batch->offset = top_of(merge)->batch.offset;
     }
-    if (lend_only_input(merge, batch))
+    if (lend_top(merge, batch))
         return HF_OK;
     do
         take_from_top(merge, batch);
@@ -285,7 +347,7 @@ static void merge_free(hf_cursor *self)
     if (merge->plan.free_state)
         merge->plan.free_state(merge->plan.state);
     free(merge->inputs);
-    free(merge->heap);
+    free(merge->line);
     free(merge);
 }
 
@@ -313,8 +375,8 @@ hf_status hf_cursor_merge(hf_cursor **out, const hf_merge_plan *plan, hf_error *
     merge->plan = *plan;
     merge->uses_words = plan->count > 1 && hf_order_is_bytewise(plan->order);
     merge->inputs = calloc(plan->count + 1, sizeof *merge->inputs);
-    merge->heap = calloc(plan->count + 1, sizeof *merge->heap);
-    if (!merge->inputs || !merge->heap) {
+    merge->line = calloc(plan->count + 1, sizeof *merge->line);
+    if (!merge->inputs || !merge->line) {
         merge_free(&merge->base);
         return hf_fail_memory(err);
     }

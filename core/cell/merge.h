@@ -30,8 +30,4 @@ typedef struct {
  */
 hf_status hf_cursor_merge(hf_cursor **out, const hf_merge_plan *plan, hf_error *err);
 
-/* Fails so if the batch is unsorted, or starts before *last. Then holds its last key there. */
-hf_status hf_batch_check_order(hf_held_cell *last, hf_order order, const hf_batch *batch,
-                               hf_error *err);
-
 #endif

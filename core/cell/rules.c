@@ -29,6 +29,8 @@ struct hf_judge {
     hf_policies policies;
     hf_held_cell last; /* of the batch before */
     family_rules family;
+    /* As a family's, but for all of them together. */
+    int64_t least_plain, greatest_plain;
     column_state column;
     bool row_has_markers;
     hf_masks masks;
@@ -43,11 +45,8 @@ int64_t hf_policy_cutoff(const hf_policy *policy, int64_t now)
     return never ? INT64_MIN : cutoff;
 }
 
-static void begin_family(hf_judge *judge, hf_bytes name)
+static void set_rules(family_rules *family, const hf_query *query, hf_policy policy, hf_bytes name)
 {
-    const hf_query *query = &judge->query;
-    family_rules *family = &judge->family;
-    hf_policy policy = hf_policy_of(judge->policies, name);
     bool raw = query->mode == HF_READ_RAW;
     bool takes_all = query->mode == HF_READ_COMPACTED ||
                      (query->filter && (raw || !policy.new_version_behavior));
@@ -62,7 +61,7 @@ static void begin_family(hf_judge *judge, hf_bytes name)
             query->mode == HF_READ_VISIBLE && hf_selection_names_columns(&query->selection, name),
     };
     const hf_selection *selection = &query->selection;
-    bool is_plain = family->selected && !family->by_write_order &&
+    bool is_plain = family->selected && !family->by_write_order && family->max_versions > 0 &&
                     !hf_selection_names_columns(selection, name) &&
                     !(selection->has_max_ts && selection->max_ts == INT64_MIN);
     family->least_plain =
@@ -71,6 +70,28 @@ static void begin_family(hf_judge *judge, hf_bytes name)
     family->greatest_plain = !is_plain               ? INT64_MIN
                              : selection->has_max_ts ? selection->max_ts - 1
                                                      : INT64_MAX;
+}
+
+static void begin_family(hf_judge *judge, hf_bytes name)
+{
+    set_rules(&judge->family, &judge->query, hf_policy_of(judge->policies, name), name);
+}
+
+/* Whatever is selected. The last turn is for a family without a policy. */
+static void find_plain_times(hf_judge *judge)
+{
+    hf_query query = judge->query;
+    query.selection.column_count = 0;
+    judge->least_plain = INT64_MIN;
+    judge->greatest_plain = INT64_MAX;
+    for (size_t i = 0; i <= judge->policies.count; i++) {
+        hf_policy policy = i < judge->policies.count ? judge->policies.items[i]
+                                                     : hf_policy_of((hf_policies){0}, HF_NO_BYTES);
+        family_rules family;
+        set_rules(&family, &query, policy, policy.family);
+        judge->least_plain = HF_MAX(judge->least_plain, family.least_plain);
+        judge->greatest_plain = HF_MIN(judge->greatest_plain, family.greatest_plain);
+    }
 }
 
 bool hf_selection_names_columns(const hf_selection *selection, hf_bytes family)
@@ -286,6 +307,36 @@ static void catch_up(hf_judge *judge, const hf_batch *batch, size_t shown)
     judge->column = (column_state){.selected = true, .versions = 1, .previous = previous};
 }
 
+/* Whether the selection alone decides on a plain batch's cells after the first, which is judged. */
+static bool passes_whole(const hf_judge *judge, const hf_batch *batch)
+{
+    if (batch->known != HF_BATCH_PLAIN || batch->count < 3 || judge->row_has_markers)
+        return false;
+    bool is_timely = true;
+    if (judge->least_plain > INT64_MIN || judge->greatest_plain < INT64_MAX) {
+        for (size_t i = 0; i < batch->count; i++)
+            is_timely &= (batch->cells[i].key.timestamp >= judge->least_plain) &
+                         (batch->cells[i].key.timestamp <= judge->greatest_plain);
+    }
+    return is_timely;
+}
+
+/* Wanted columns mostly come in the order of the selection, so the search starts at *next. */
+static HF_ALWAYS_INLINE bool is_selected(size_t *next, const hf_selection *selection,
+                                         const hf_key *key)
+{
+    for (size_t left = selection->column_count, i = *next; left > 0; left--) {
+        const hf_column *column = &selection->columns[i];
+        i = i + 1 < selection->column_count ? i + 1 : 0;
+        if ((column->whole_family || hf_bytes_same(column->qualifier, key->qualifier)) &&
+            hf_bytes_same(column->family, key->family)) {
+            *next = i;
+            return true;
+        }
+    }
+    return selection->column_count == 0;
+}
+
 hf_status hf_judge_batch(hf_verdict *verdicts, hf_judge *judge, const hf_batch *batch,
                          hf_error *err)
 {
@@ -294,12 +345,34 @@ hf_status hf_judge_batch(hf_verdict *verdicts, hf_judge *judge, const hf_batch *
         advance(judge, i ? &cells[i - 1].key : key_before(judge), &cells[i].key);
         HF_TRY(judge_at(&verdicts[i], judge, batch, i, err));
         size_t first = i++;
+        if (first == 0 && passes_whole(judge, batch)) {
+            for (size_t next = 0; i + 1 < batch->count; i++)
+                verdicts[i] =
+                    (hf_verdict){.kind = is_selected(&next, &judge->query.selection, &cells[i].key)
+                                             ? HF_VERDICT_SHOWN
+                                             : HF_VERDICT_NOT_SELECTED};
+            begin_family(judge, cells[i - 1].key.family);
+            continue;
+        }
         while (i < batch->count && plainly_starts_column(judge, &cells[i - 1].key, &cells[i]))
             verdicts[i++] = (hf_verdict){.kind = HF_VERDICT_SHOWN};
         if (i > first + 1)
             catch_up(judge, batch, i - 1);
     }
     return batch->count ? hf_hold_key(&judge->last, &cells[batch->count - 1].key, err) : HF_OK;
+}
+
+/* Those between the first and the last. Returns how many are kept then. */
+static size_t keep_selected(hf_batch *batch, size_t kept, const hf_selection *selection)
+{
+    hf_cell *cells = batch->cells;
+    if (kept == 1 && selection->column_count == 0)
+        return batch->count - 1;
+    for (size_t i = 1, next = 0; i + 1 < batch->count; i++) {
+        if (is_selected(&next, selection, &cells[i].key) && kept++ != i)
+            cells[kept - 1] = cells[i];
+    }
+    return kept;
 }
 
 /* A cell moves only to a place before its own, so the one before the next is still in place. */
@@ -313,6 +386,12 @@ static hf_status keep_shown(hf_batch *batch, void *state, hf_error *err)
         advance(judge, i ? &cells[i - 1].key : key_before(judge), &cells[i].key);
         HF_TRY(judge_at(&verdict, judge, batch, i, err));
         size_t first = i++;
+        if (first == 0 && passes_whole(judge, batch)) {
+            kept = keep_selected(batch, verdict.kind == HF_VERDICT_SHOWN, &judge->query.selection);
+            i = batch->count - 1;
+            begin_family(judge, cells[i - 1].key.family);
+            continue;
+        }
         while (i < batch->count && plainly_starts_column(judge, &cells[i - 1].key, &cells[i]))
             i++;
         if (i > first + 1)
@@ -336,6 +415,7 @@ hf_status hf_judge_create(hf_judge **out, const hf_query *query, hf_policies pol
     if (!*out)
         return hf_fail_memory(err);
     **out = (hf_judge){.query = *query, .policies = policies};
+    find_plain_times(*out);
     return HF_OK;
 }
 
@@ -368,5 +448,7 @@ hf_status hf_cursor_apply_rules(hf_cursor **out, hf_cursor *input, const hf_quer
         *out = NULL;
         return hf_error_status(err);
     }
-    return hf_cursor_rewrite(out, input, keep_shown, judge, free_judge, err);
+    HF_TRY(hf_cursor_rewrite(out, input, keep_shown, judge, free_judge, err));
+    hf_cursor_keep_checks(*out);
+    return HF_OK;
 }

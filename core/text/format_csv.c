@@ -19,12 +19,11 @@ static void prepare(void)
     hf_field_escapes_init(escapes, '"', "\"\"", "\\");
 }
 
-static void make_stamp(hf_formatter *formatter, const hf_key *key)
+static uint8_t *make_stamp(uint8_t *to, const hf_formatter *formatter, const hf_key *key)
 {
-    uint8_t *to = formatter->stamp;
+    (void)formatter;
     to = HF_PUT(hf_store_decimal(HF_PUT(to, ","), key->timestamp), ",");
-    to = HF_PUT(hf_store_type(to, key->type), ",");
-    hf_keep_stamp(formatter, key, to);
+    return HF_PUT(hf_store_type(to, key->type), ",");
 }
 
 static uint8_t *put_csv_field(uint8_t *to, hf_bytes field, hf_field_form form, bool is_number)

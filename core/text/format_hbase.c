@@ -17,11 +17,9 @@
 
 /* ---- Printing ---- */
 
-static void make_stamp(hf_formatter *formatter, const hf_key *key)
+static uint8_t *make_stamp(uint8_t *to, const hf_formatter *formatter, const hf_key *key)
 {
-    uint8_t *to = formatter->stamp;
-    to = HF_PUT(formatter->style->raw_keys ? to : hf_store_key_ending(to, key), "/vlen=");
-    hf_keep_stamp(formatter, key, to);
+    return HF_PUT(formatter->style->raw_keys ? to : hf_store_key_ending(to, key), "/vlen=");
 }
 
 static uint8_t *put_hbase_tags(uint8_t *to, hf_bytes tags)

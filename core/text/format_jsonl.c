@@ -24,12 +24,11 @@ static void prepare(void)
     hf_field_escapes_init(escapes, '"', "\\\"", "\\\\");
 }
 
-static void make_stamp(hf_formatter *formatter, const hf_key *key)
+static uint8_t *make_stamp(uint8_t *to, const hf_formatter *formatter, const hf_key *key)
 {
-    uint8_t *to = formatter->stamp;
+    (void)formatter;
     to = hf_store_decimal(HF_PUT(to, "\",\"timestamp\":\""), key->timestamp);
-    to = HF_PUT(hf_store_type(HF_PUT(to, "\",\"type\":\""), key->type), "\",\"value\":\"");
-    hf_keep_stamp(formatter, key, to);
+    return HF_PUT(hf_store_type(HF_PUT(to, "\",\"type\":\""), key->type), "\",\"value\":\"");
 }
 
 static HF_ALWAYS_INLINE uint8_t *put_line(uint8_t *to, hf_formatter *formatter, const hf_cell *cell,

@@ -3,6 +3,8 @@
 #include "core/text/print_line.h"
 #include "core/time/timestamp.h"
 
+#define USUAL_WIDTH 64
+
 static hf_escapes family_escapes[HF_FIELD_FORMS];
 
 static void prepare(void)
@@ -11,24 +13,23 @@ static void prepare(void)
 }
 
 /* Ends a field that starts at `start`: with spaces if its width is known, else a tab. */
-static HF_ALWAYS_INLINE uint8_t *end_field(uint8_t *to, const uint8_t *start, size_t width)
+static HF_ALWAYS_INLINE uint8_t *end_field(uint8_t *to, uint8_t *start, size_t width)
 {
-    if (width == 0)
-        return HF_PUT(to, "\t");
-    size_t spaces = width - HF_MIN((size_t)(to - start), width - HF_TABLE_GAP);
-    memset(to, ' ', 8);
-    if (spaces > 8)
-        memset(to, ' ', spaces);
-    return to + spaces;
+    if (HF_UNLIKELY(width - 1 >= USUAL_WIDTH)) {
+        if (width == 0)
+            return HF_PUT(to, "\t");
+        memset(to, ' ', width);
+    }
+    memset(to, ' ', USUAL_WIDTH);
+    return HF_MAX(to + HF_TABLE_GAP, start + width);
 }
 
-static void make_stamp(hf_formatter *formatter, const hf_key *key)
+static uint8_t *make_stamp(uint8_t *to, const hf_formatter *formatter, const hf_key *key)
 {
-    uint8_t *to = formatter->stamp;
+    uint8_t *start = to;
     uint8_t *meaning = HF_PUT(hf_store_decimal(to, key->timestamp), " ");
     to = hf_store_timestamp_meaning(meaning, key->timestamp);
-    to = end_field(to == meaning ? to - 1 : to, formatter->stamp, formatter->widths.stamp);
-    hf_keep_stamp(formatter, key, to);
+    return end_field(to == meaning ? to - 1 : to, start, formatter->widths.stamp);
 }
 
 /* After the value: what is not plain about the cell. */
@@ -61,7 +62,7 @@ static HF_ALWAYS_INLINE uint8_t *put_line(uint8_t *to, hf_formatter *formatter, 
                           &hf_plain_escapes[form], copy);
     if (HF_UNLIKELY(cell->tags.len || key->type != HF_TYPE_PUT))
         return put_remarks(to, cell);
-    while (cell->value.len == 0 && to[-1] == ' ')
+    while (HF_UNLIKELY(cell->value.len == 0) && to[-1] == ' ')
         to--;
     return to;
 }

@@ -18,12 +18,11 @@ static void prepare(void)
     hf_field_escapes_init(family_escapes, ':', "\\x3A", "\\");
 }
 
-static void make_stamp(hf_formatter *formatter, const hf_key *key)
+static uint8_t *make_stamp(uint8_t *to, const hf_formatter *formatter, const hf_key *key)
 {
-    uint8_t *to = formatter->stamp;
+    (void)formatter;
     to = HF_PUT(hf_store_decimal(HF_PUT(to, "\t"), key->timestamp), "\t");
-    to = HF_PUT(hf_store_type(to, key->type), "\t");
-    hf_keep_stamp(formatter, key, to);
+    return HF_PUT(hf_store_type(to, key->type), "\t");
 }
 
 /* Such a field is refused when it is read, as the work of a spreadsheet. */

@@ -51,6 +51,17 @@ static void build_tables(void)
     }
 }
 
+void hf_change_stamp(hf_formatter *formatter, const hf_key *key, hf_stamp_maker *make_stamp)
+{
+    hf_stamp stamp = formatter->older_stamp;
+    formatter->older_stamp = formatter->stamp;
+    if (!hf_stamp_is_of(&stamp, key))
+        stamp =
+            (hf_stamp){stamp.text, (size_t)(make_stamp(stamp.text, formatter, key) - stamp.text),
+                       key->timestamp, key->type};
+    formatter->stamp = stamp;
+}
+
 uint8_t *hf_put_tag_data(uint8_t *to, hf_bytes data)
 {
     return tag_escapes.escaper(to, data, &tag_escapes);
@@ -226,7 +237,9 @@ hf_status hf_format_batch(hf_buffer *out, const hf_cell_style *style, const hf_b
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, build_tables);
 
-    hf_formatter formatter = {.style = style, .stamp_type = -1};
+    hf_formatter formatter = {.style = style};
+    formatter.stamp = (hf_stamp){formatter.stamp_texts[0], .type = -1};
+    formatter.older_stamp = (hf_stamp){formatter.stamp_texts[1], .type = -1};
     if (style->widths)
         formatter.widths = *style->widths;
     size_t done = 0;

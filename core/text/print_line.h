@@ -8,7 +8,7 @@
 #include "core/text/vector_escape.h"
 
 /* What a line can take besides its escaped fields, and for each byte of its tags. */
-#define HF_LINE_OVERHEAD 1024
+#define HF_LINE_OVERHEAD 2048
 #define HF_TEXT_PER_TAG_BYTE 16
 #define HF_STAMP_CAPACITY 96
 #define HF_SMALL_NUMBERS 1000
@@ -36,15 +36,21 @@ HF_HIDDEN extern struct hf_small_number {
     uint8_t digits[3], length;
 } hf_small_numbers[HF_SMALL_NUMBERS];
 
+/* A timestamp and a type as a format prints them. */
+typedef struct {
+    uint8_t *text;
+    size_t length;
+    int64_t time;
+    int type; /* -1 at first */
+} hf_stamp;
+
 typedef struct {
     const hf_cell_style *style;
     hf_table_widths widths;
 
-    /* The text of the last timestamp and type, which the next cell often shares. */
-    uint8_t stamp[HF_STAMP_CAPACITY];
-    size_t stamp_length;
-    int64_t stamp_time;
-    int stamp_type;
+    /* Cells often share the timestamp and type of one of the last two. */
+    hf_stamp stamp, older_stamp;
+    uint8_t stamp_texts[2][HF_STAMP_CAPACITY + HF_SLACK];
 
     /* Of a cell that was turned into text first. */
     hf_buffer text;
@@ -54,25 +60,28 @@ typedef struct {
     hf_bytes members; /* more for a line of JSON, each after a comma */
 } hf_formatter;
 
-/* Writes the key's stamp at formatter->stamp, and passes its end to hf_keep_stamp. */
-typedef void hf_stamp_maker(hf_formatter *formatter, const hf_key *key);
+/* Writes the key's stamp, and returns its end. */
+typedef uint8_t *hf_stamp_maker(uint8_t *to, const hf_formatter *formatter, const hf_key *key);
 
-static inline void hf_keep_stamp(hf_formatter *formatter, const hf_key *key, const uint8_t *end)
+static HF_ALWAYS_INLINE bool hf_stamp_is_of(const hf_stamp *stamp, const hf_key *key)
 {
-    formatter->stamp_length = (size_t)(end - formatter->stamp);
-    formatter->stamp_time = key->timestamp;
-    formatter->stamp_type = key->type;
+    return key->timestamp == stamp->time && key->type == stamp->type;
 }
+
+void hf_change_stamp(hf_formatter *formatter, const hf_key *key, hf_stamp_maker *make_stamp);
 
 static HF_ALWAYS_INLINE uint8_t *hf_put_stamp(uint8_t *to, hf_formatter *formatter,
                                               const hf_key *key, hf_stamp_maker *make_stamp)
 {
-    if (HF_UNLIKELY(key->timestamp != formatter->stamp_time || key->type != formatter->stamp_type))
-        make_stamp(formatter, key);
-    memcpy(to, formatter->stamp, 32);
-    if (formatter->stamp_length > 32)
-        memcpy(to + 32, formatter->stamp + 32, HF_STAMP_CAPACITY - 32);
-    return to + formatter->stamp_length;
+    const hf_stamp *stamp = &formatter->stamp;
+    if (HF_UNLIKELY(!hf_stamp_is_of(stamp, key)))
+        hf_change_stamp(formatter, key, make_stamp);
+    const uint8_t *text = stamp->text;
+    size_t length = stamp->length;
+    memcpy(to, text, 48);
+    if (length > 48)
+        memcpy(to + 48, text + 48, HF_STAMP_CAPACITY - 48);
+    return to + length;
 }
 
 static HF_ALWAYS_INLINE uint8_t *hf_put_number(uint8_t *to, uint64_t number)
@@ -104,6 +113,9 @@ static HF_ALWAYS_INLINE uint8_t *hf_start_line(hf_buffer *out, const hf_cell *ce
 
 static HF_ALWAYS_INLINE void hf_end_line(hf_buffer *out, uint8_t *end)
 {
+    /* A scan's text is too large for a core's own cache. */
+    __builtin_prefetch(end + HF_LINE_OVERHEAD / 2, 1);
+    __builtin_prefetch(end + HF_LINE_OVERHEAD / 2 + 64, 1);
     *end++ = '\n';
     out->len = (size_t)(end - out->ptr);
 }

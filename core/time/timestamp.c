@@ -60,7 +60,7 @@ static bool is_compact_date(int64_t time)
            hf_instant_from_time(&instant, time, HF_TIME_COMPACT);
 }
 
-hf_timestamp_class hf_timestamp_classify(int64_t timestamp)
+static HF_ALWAYS_INLINE hf_timestamp_class classify(int64_t timestamp)
 {
     bool inverted = hf_timestamp_is_inverted(timestamp);
     int64_t time = inverted ? INT64_MAX - timestamp : timestamp;
@@ -80,6 +80,11 @@ hf_timestamp_class hf_timestamp_classify(int64_t timestamp)
     else
         found.kind = time == INT64_MAX ? HF_TIMESTAMP_LATEST : HF_TIMESTAMP_OTHER;
     return found;
+}
+
+hf_timestamp_class hf_timestamp_classify(int64_t timestamp)
+{
+    return classify(timestamp);
 }
 
 static inline uint8_t *store_pair(uint8_t *to, int64_t value)
@@ -122,28 +127,48 @@ static inline uint8_t *store_day(uint8_t *to, int64_t seconds, int64_t day)
     return hf_bytes_put(to, hf_bytes_at(known->text, sizeof known->text));
 }
 
-/* Writes nothing if the time is no date. A table does this for every cell, so there is no printf.
- */
+/* HH:MM:SS, with the three numbers split into digits at once. */
+static inline uint8_t *store_time_of_day(uint8_t *to, uint32_t second)
+{
+    uint64_t minute = second / 60, hour = second / 3600;
+    uint64_t numbers = hour << 48 | (minute - 60 * hour) << 24 | (second - 60 * minute);
+    uint64_t tens = numbers * 103 >> 10 & UINT64_C(0x000F00000F00000F);
+    hf_store_be64(to, numbers + tens * (0x100 - 10) + UINT64_C(0x30303A30303A3030));
+    return to + 8;
+}
+
+static inline uint8_t *store_milliseconds(uint8_t *to, uint32_t ms)
+{
+    if (ms == 0)
+        return to;
+    to[0] = '.';
+    return store_field(to + 1, (uint8_t)('0' + ms / 100), ms % 100);
+}
+
+/* The usual case of the next function: a time since 1970. A table has one for every cell. */
+static inline uint8_t *store_date_in_ms(uint8_t *to, uint64_t time)
+{
+    uint64_t seconds = time / 1000, day = seconds / HF_SECONDS_PER_DAY;
+    to = store_day(to, (int64_t)seconds, (int64_t)day);
+    *to = ' ';
+    to = store_time_of_day(to + 1, (uint32_t)(seconds - day * HF_SECONDS_PER_DAY));
+    return store_milliseconds(to, (uint32_t)(time - 1000 * seconds));
+}
+
+/* Writes nothing if the time is no date. */
 static uint8_t *store_date(uint8_t *to, int64_t time, hf_time_unit unit, uint8_t separator)
 {
-    static const int fraction_digits[HF_TIME_UNIT_COUNT] = {
-        [HF_TIME_MS] = 3, [HF_TIME_US] = 6, [HF_TIME_NS] = 9};
+    static const int fraction_digits[HF_TIME_UNIT_COUNT] = {[HF_TIME_US] = 6, [HF_TIME_NS] = 9};
     hf_instant instant;
     if (!hf_instant_from_time(&instant, time, unit))
         return to;
     int64_t of_day =
         (instant.seconds % HF_SECONDS_PER_DAY + HF_SECONDS_PER_DAY) % HF_SECONDS_PER_DAY;
-    uint32_t second = (uint32_t)of_day, minute = second / 60;
-    to = store_field(store_day(to, instant.seconds, instant.seconds / HF_SECONDS_PER_DAY),
-                     separator, minute / 60);
-    to = store_field(store_field(to, ':', minute % 60), ':', second % 60);
-    if (instant.nanos == 0)
-        return to;
-    if (unit == HF_TIME_MS) {
-        uint32_t ms = (uint32_t)instant.nanos / 1000000;
-        to[0] = '.';
-        return store_field(to + 1, (uint8_t)('0' + ms / 100), ms % 100);
-    }
+    to = store_day(to, instant.seconds, instant.seconds / HF_SECONDS_PER_DAY);
+    *to = separator;
+    to = store_time_of_day(to + 1, (uint32_t)of_day);
+    if (instant.nanos == 0 || unit == HF_TIME_MS)
+        return store_milliseconds(to, (uint32_t)instant.nanos / 1000000);
     /* The leading 1 keeps the zeros, and gives way to the point. */
     hf_store_decimal(to, HF_NANOS_PER_SECOND + instant.nanos);
     *to = '.';
@@ -169,7 +194,9 @@ hf_shown hf_show_iso_date(int64_t time, hf_time_unit unit)
 
 uint8_t *hf_store_timestamp_meaning(uint8_t *to, int64_t timestamp)
 {
-    hf_timestamp_class found = hf_timestamp_classify(timestamp);
+    if (is_date_in_ticks(timestamp, 1000))
+        return store_date_in_ms(to, (uint64_t)timestamp);
+    hf_timestamp_class found = classify(timestamp);
     if (found.kind == HF_TIMESTAMP_LATEST)
         return hf_bytes_put(to, HF_LITERAL("MAX"));
     if (found.inverted)
@@ -178,7 +205,8 @@ uint8_t *hf_store_timestamp_meaning(uint8_t *to, int64_t timestamp)
         return to;
     if (found.inverted)
         *to++ = ' ';
-    return store_date(to, found.time, found.unit, ' ');
+    return found.unit == HF_TIME_MS ? store_date_in_ms(to, (uint64_t)found.time)
+                                    : store_date(to, found.time, found.unit, ' ');
 }
 
 hf_shown hf_show_timestamp_meaning(int64_t timestamp)

@@ -1,6 +1,6 @@
 #include "core/view/file_rows.h"
 
-#include "core/cell/merge.h"
+#include "core/cell/order.h"
 #include "core/hfile/read/scan.h"
 #include "core/hfile/read/seek.h"
 #include "core/view/read.h"

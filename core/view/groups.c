@@ -153,6 +153,8 @@ static hf_status groups_next(hf_cursor *base, hf_batch *batch, hf_error *err)
     }
     hf_status status =
         self->plan.rewrite ? self->plan.rewrite(batch, self->plan.state, err) : HF_OK;
+    if (self->plan.rewrite)
+        batch->known = HF_BATCH_UNCHECKED;
     self->has_ended = status == HF_END;
     return self->has_ended ? HF_OK : status;
 }

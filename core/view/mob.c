@@ -212,7 +212,7 @@ static hf_status mob_cursor_next(hf_cursor *self, hf_batch *batch, hf_error *err
     if (status != HF_OK)
         return status;
     hf_arena_reset(&cursor->values);
-    size_t count = 0;
+    size_t count = unread->known == HF_BATCH_PLAIN ? unread->count : 0;
     for (size_t fetched = 0; count < unread->count && fetched < BYTES_PER_BATCH; count++) {
         hf_cell *cell = &unread->cells[count];
         if (cell->tags.len == 0)

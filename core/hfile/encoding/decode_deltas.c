@@ -3,9 +3,9 @@
  * whole. A field that is stored in one piece is borrowed from the payload, one that repeats from
  * the previous cell, and only one that is partly shared is copied.
  */
+#include "core/base/padded.h"
 #include "core/hfile/encoding/decoding.h"
 #include "core/hfile/encoding/delta_format.h"
-#include "core/hfile/encoding/padded.h"
 #include "core/hfile/encoding/tag_dictionary.h"
 
 /*

@@ -6,7 +6,9 @@
  * Each cell's place depends on the lengths of the one before, so that chain of loads sets the pace.
  * The slack after the payload lets a length be read before its own bound is tested.
  */
+#include "core/base/difference.h"
 #include "core/base/wire.h"
+#include "core/cell/order.h"
 #include "core/hfile/encoding/decoding.h"
 
 typedef enum {
@@ -58,6 +60,50 @@ static HF_ALWAYS_INLINE verdict decode_cell(hf_cell *restrict cell, const uint8_
     return SOUND;
 }
 
+/* A stored key without its timestamp and type. */
+static HF_ALWAYS_INLINE hf_bytes stem_of(const hf_cell *cell)
+{
+    const uint8_t *start = cell->key.row.ptr - 2;
+    return hf_bytes_at(start, (size_t)(cell->value.ptr - start) - 9);
+}
+
+/* Unless it is in one of the two lengths, the first difference between stems settles it. */
+static HF_ALWAYS_INLINE bool stems_ascend(hf_bytes before, hf_bytes stem, size_t row_size)
+{
+    size_t shorter = HF_MIN(before.len, stem.len);
+    size_t common = hf_first_difference(before.ptr, stem.ptr, shorter);
+    return common < shorter && common >= 2 && common != 2 + row_size &&
+           before.ptr[common] < stem.ptr[common];
+}
+
+static __attribute__((noinline)) hf_batch_checks
+check_cell(hf_batch_checks known, const hf_cell *first, const hf_cell *cell)
+{
+    return hf_check_next_cell(known, cell == first ? NULL : &cell[-1].key, cell);
+}
+
+/* Stops after the cell that leaves nothing known. */
+static HF_ALWAYS_INLINE verdict decode_and_check(hf_cell **next, const uint8_t **at,
+                                                 const uint8_t *end, hf_cell_layout layout,
+                                                 hf_decoding *decoding)
+{
+    const hf_cell *last = decoding->decoder->cells.items + decoding->granted;
+    for (hf_bytes before = {*at, 0}; *at < end && *next < last;) {
+        hf_cell *cell = *next;
+        verdict found = decode_cell(cell, at, end, layout);
+        if (HF_UNLIKELY(found != SOUND))
+            return found;
+        ++*next;
+        hf_bytes stem = stem_of(cell);
+        if (HF_UNLIKELY(!hf_cell_is_plain(cell) ||
+                        !stems_ascend(before, stem, cell->key.row.len)) &&
+            !(decoding->known = check_cell(decoding->known, decoding->decoder->cells.items, cell)))
+            break;
+        before = stem;
+    }
+    return SOUND;
+}
+
 static HF_ALWAYS_INLINE hf_status decode_cells(hf_decoding *decoding, hf_bytes cells, bool tags,
                                                bool seqids, bool raw_keys)
 {
@@ -71,11 +117,15 @@ static HF_ALWAYS_INLINE hf_status decode_cells(hf_decoding *decoding, hf_bytes c
     hf_decoder *decoder = decoding->decoder;
     const uint8_t *at = cells.ptr, *end = at + cells.len;
     verdict found = SOUND;
+    decoding->known = decoder->checks_cells && !raw_keys ? HF_BATCH_PLAIN : HF_BATCH_UNCHECKED;
     while (at < end && found == SOUND) {
         HF_TRY(hf_decoding_grant_cells(decoding));
         hf_cell *cell = decoder->cells.items + decoder->cells.count;
         const hf_cell *last = decoder->cells.items + decoding->granted;
-        while (at < end && cell < last && (found = decode_cell(cell, &at, end, layout)) == SOUND)
+        if (decoding->known != HF_BATCH_UNCHECKED)
+            found = decode_and_check(&cell, &at, end, layout, decoding);
+        while (found == SOUND && at < end && cell < last &&
+               (found = decode_cell(cell, &at, end, layout)) == SOUND)
             cell++;
         decoder->cells.count = (size_t)(cell - decoder->cells.items);
     }

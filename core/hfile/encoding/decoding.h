@@ -12,6 +12,7 @@ typedef struct {
     size_t granted;          /* cells that have been paid for */
     uint8_t *room;           /* for rebuilt bytes, with HF_SLACK more after room_end */
     uint8_t *room_end;
+    hf_batch_checks known;
     hf_error *err;
 } hf_decoding;
 

@@ -1,7 +1,7 @@
 /* Plain cells to each encoding's payload, byte for byte as HBase makes it. */
+#include "core/base/padded.h"
 #include "core/hfile/encoding/decoding.h"
 #include "core/hfile/encoding/delta_format.h"
-#include "core/hfile/encoding/padded.h"
 #include "core/hfile/encoding/tag_dictionary.h"
 
 typedef struct {

@@ -156,8 +156,11 @@ hf_status hf_decode_block(hf_batch *batch, hf_decoder *decoder, const hf_cell_la
         status = fail_limit(&decoding);
         decoder->cells.count = decoder->expanded = 0;
     }
-    *batch = (hf_batch){
-        .cells = decoder->cells.items, .count = decoder->cells.count, .offset = -1, .padded = true};
+    *batch = (hf_batch){.cells = decoder->cells.items,
+                        .count = decoder->cells.count,
+                        .offset = -1,
+                        .padded = true,
+                        .known = decoding.known};
     return status;
 }
 

@@ -50,6 +50,7 @@ typedef struct {
     hf_arena rebuilt; /* keys and tags that the block does not hold in one piece */
     /* The rows, qualifiers and values of an encoded block, counted as often as cells share them. */
     uint64_t expanded;
+    bool checks_cells; /* set by a caller that would check the order next, which costs more */
 } hf_decoder;
 
 /*

@@ -1,6 +1,6 @@
 #include "core/hfile/encoding/tag_dictionary.h"
 
-#include "core/hfile/encoding/padded.h"
+#include "core/base/padded.h"
 
 static void add(hf_tag_dictionary *dictionary, hf_bytes body)
 {

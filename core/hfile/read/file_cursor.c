@@ -89,6 +89,7 @@ hf_status hf_reader_cursor(hf_cursor **out, const hf_reader *reader,
         return hf_fail_memory(err);
     }
     *cursor = (block_cursor){.base.ops = &ops, .reader = reader, .options = *options};
+    cursor->scratch.decoder.checks_cells = options->whole_blocks;
     return HF_OK;
 }
 

@@ -1,7 +1,7 @@
 #include "core/hfile/read/row_count.h"
 
 #include "core/base/difference.h"
-#include "core/hfile/encoding/padded.h"
+#include "core/base/padded.h"
 #include "core/hfile/read/pass.h"
 
 #define LENGTHS_SIZE 8

@@ -2,7 +2,7 @@
  * The work that every cell costs the appending thread: its order, the bloom filters, the tally and
  * a copy in plain form. Encoding and compression happen later, on any thread.
  */
-#include "core/hfile/encoding/padded.h"
+#include "core/base/padded.h"
 #include "core/hfile/write/writer_state.h"
 
 /* The two lengths before the key, the tags' length and the longest sequence id. */

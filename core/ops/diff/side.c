@@ -1,6 +1,6 @@
 #include "core/ops/diff/side.h"
 
-#include "core/cell/merge.h"
+#include "core/cell/order.h"
 #include "core/ops/verify/file/files.h"
 #include "core/sort/sort.h"
 #include "core/view/mob.h"

@@ -2,7 +2,7 @@
 
 #include "core/base/number.h"
 #include "core/base/pipeline.h"
-#include "core/cell/merge.h"
+#include "core/cell/order.h"
 #include "core/hfile/read/reader.h"
 #include "core/ops/repair/inputs.h"
 #include "core/schema/names.h"

@@ -1,6 +1,6 @@
 #include "core/ops/verify/file/cell_checks.h"
 
-#include "core/hfile/encoding/padded.h"
+#include "core/base/padded.h"
 
 #define CLOCK_SKEW_ALLOWED INT64_C(3600000)
 

@@ -5,7 +5,7 @@
 #include "core/ops/verify/file/cell_checks.h"
 
 #include "core/base/difference.h"
-#include "core/hfile/encoding/padded.h"
+#include "core/base/padded.h"
 
 #define LENGTHS_SIZE 8
 #define TIME_AND_TYPE_SIZE 9

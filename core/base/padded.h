@@ -1,6 +1,6 @@
 /* Copying and comparing short fields in whole words, where HF_SLACK spare bytes follow them. */
-#ifndef HF_HFILE_ENCODING_PADDED_H
-#define HF_HFILE_ENCODING_PADDED_H
+#ifndef HF_BASE_PADDED_H
+#define HF_BASE_PADDED_H
 
 #ifdef __SSE2__
 #include <emmintrin.h>
