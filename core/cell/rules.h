@@ -20,9 +20,11 @@ typedef enum {
 typedef struct {
     hf_read_mode mode;
     hf_selection selection;
-    uint32_t versions; /* of a Get or Scan, up to HF_ALL_VERSIONS; 0 means 1 */
-    int64_t now;       /* in ms, for TTLs */
-    hf_as_of as_of;    /* a view applies it before the rules do */
+    uint32_t versions;      /* of a Get or Scan, up to HF_ALL_VERSIONS; 0 means 1 */
+    int64_t now;            /* in ms, for TTLs */
+    hf_as_of as_of;         /* a view applies it before the rules do */
+    const size_t *left_out; /* the ranks, ascending, of files that a view is not to read */
+    size_t left_out_count;
 
     /* Of a Get or Scan. See core/view/scan.h. */
     const struct hf_filter *filter; /* a judge then shows every version that the filter sees */

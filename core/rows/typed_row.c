@@ -7,13 +7,13 @@ static inline bool is_wanted(const hf_typed_row *row, const hf_field *field)
     return !row->is_wanted || row->is_wanted[field - row->catalog->fields];
 }
 
-static inline hf_status set_value(hf_typed_row *row, const hf_field *field, hf_bytes stored,
-                                  hf_bytes key, hf_error *err)
+static HF_ALWAYS_INLINE hf_status set_value(hf_typed_row *row, const hf_field *field,
+                                            hf_bytes stored, hf_bytes key, hf_error *err)
 {
     hf_value *value = &row->values[field - row->catalog->fields];
     if (!is_wanted(row, field))
         return HF_OK;
-    if (field->is_untyped) {
+    if (field->is_untyped || hf_stands_for_itself(&field->coding, stored)) {
         *value = (hf_value){true, .bytes = stored};
         return HF_OK;
     }

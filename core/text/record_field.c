@@ -1,6 +1,9 @@
 #include "core/text/record_field.h"
 
 #include <ctype.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "core/base/number.h"
 #include "core/text/splitter.h"
@@ -46,7 +49,7 @@ static inline vector short_text(hf_bytes text)
 }
 
 /* Where the decimal mark is a comma, spreadsheets cut fields at semicolons. */
-static bool needs_quotes(hf_bytes text, uint8_t separator)
+static HF_ALWAYS_INLINE bool needs_quotes(hf_bytes text, uint8_t separator)
 {
     uint8_t quote = separator == '\t' ? '\t' : '"', semicolon = separator == '\t' ? '\t' : ';';
     vector marks = {0};
@@ -64,32 +67,47 @@ static bool needs_quotes(hf_bytes text, uint8_t separator)
     return text.len == 0 || text.ptr[0] == '"' || (halves[0] | halves[1]);
 }
 
-/* By words: a copy runs to just after the next quote, and that is then written again. */
+/* A bit for each quote among so many bytes. */
+static inline unsigned find_quotes(vector bytes)
+{
+#ifdef __SSE2__
+    return (unsigned)_mm_movemask_epi8((__m128i)(bytes == '"'));
+#else
+    unsigned quotes = 0;
+    for (unsigned i = 0; i < VECTOR_SIZE; i++)
+        quotes |= (unsigned)(bytes[i] == '"') << i;
+    return quotes;
+#endif
+}
+
+/* A copy runs to just after the next quote, and that is then written again. */
 static uint8_t *put_doubling_quotes(uint8_t *to, hf_bytes text)
 {
-    const uint64_t ones = UINT64_C(0x0101010101010101), low = 0x7F * ones;
-    size_t at = 0;
-    for (; at + 16 <= text.len; at += 8) {
-        uint64_t word = hf_load_be64(text.ptr + at) ^ '"' * ones;
-        uint64_t quotes = __builtin_bswap64(~(((word & low) + low) | word | low));
-        memcpy(to, text.ptr + at, 8);
-        for (; quotes; quotes &= quotes - 1) {
-            size_t place = (size_t)__builtin_ctzll(quotes) / 8;
-            memcpy(++to + place, text.ptr + at + place, 8);
+    uint8_t tail[3 * VECTOR_SIZE] = {0};
+    for (ptrdiff_t left = (ptrdiff_t)text.len;; left -= VECTOR_SIZE, text.ptr += VECTOR_SIZE) {
+        if (left <= 0)
+            return to + left;
+        /* Nothing past the text may be read. */
+        if (left < 2 * VECTOR_SIZE && text.len) {
+            hf_bytes_put(tail, hf_bytes_at(text.ptr, (size_t)left));
+            text = hf_bytes_at(tail, 0);
         }
-        to += 8;
+        vector bytes;
+        memcpy(&bytes, text.ptr, VECTOR_SIZE);
+        memcpy(to, &bytes, VECTOR_SIZE);
+        for (unsigned quotes = find_quotes(bytes); quotes; quotes &= quotes - 1) {
+            size_t place = (unsigned)__builtin_ctz(quotes);
+            memcpy(++to + place, text.ptr + place, VECTOR_SIZE);
+        }
+        to += VECTOR_SIZE;
     }
-    for (; at < text.len; at++) {
-        to[0] = to[1] = text.ptr[at];
-        to += 1 + (text.ptr[at] == '"');
-    }
-    return to;
 }
 
 void hf_append_text_field(hf_buffer *out, hf_bytes text, uint8_t separator)
 {
-    bool is_quoted = needs_quotes(text, separator);
-    uint8_t *to = hf_buffer_reserve(out, (1 + is_quoted) * text.len + 16);
+    /* With a constant, the vectors to compare with need not be made. */
+    bool is_quoted = separator == ',' ? needs_quotes(text, ',') : needs_quotes(text, separator);
+    uint8_t *to = hf_buffer_reserve(out, (1 + is_quoted) * text.len + 3);
     if (!to)
         return;
     *to = '"', to += is_quoted;

@@ -2,6 +2,7 @@
 #ifndef HF_VALUE_VALUE_H
 #define HF_VALUE_VALUE_H
 
+#include "core/base/text.h"
 #include "core/time/calendar.h"
 
 typedef enum {
@@ -99,6 +100,12 @@ size_t hf_coding_size(const hf_coding *coding);
  */
 const char *hf_value_decode(hf_value *value, const hf_coding *coding, hf_bytes stored,
                             hf_arena *arena);
+/* A quick test for the commonest case, in which that would give these bytes as text. */
+static inline bool hf_stands_for_itself(const hf_coding *coding, hf_bytes stored)
+{
+    return coding->type == HF_VALUE_TEXT && coding->coder == HF_CODER_JAVA && !coding->is_array &&
+           !coding->length && hf_is_ascii(stored);
+}
 /* Appends the stored form of a value that is present, and no array. Fails with HF_EDATA. */
 hf_status hf_value_encode(hf_buffer *out, const hf_coding *coding, const hf_value *value,
                           hf_error *err);

@@ -40,6 +40,15 @@ size_t hf_cells_before(const hf_cell *cells, size_t count, hf_bytes row)
     return low;
 }
 
+void hf_batch_trim(hf_batch *batch, hf_row_range rows)
+{
+    if (rows.stop.len)
+        batch->count = hf_cells_before(batch->cells, batch->count, rows.stop);
+    size_t skipped = hf_cells_before(batch->cells, batch->count, rows.start);
+    batch->cells += skipped;
+    batch->count -= skipped;
+}
+
 /*
  * The merge checks the order of what it is given. The cells that are trimmed away are checked here,
  * or a cell that is out of place would vanish between two ranges.
@@ -56,11 +65,7 @@ static hf_status trim(hf_batch *batch, file_cursor *cursor, hf_error *err)
         return hf_hold_key(&cursor->last, last, err);
     }
     HF_TRY(hf_batch_check_order(&cursor->last, HF_ORDER_CELL, batch, err));
-    if (rows.stop.len)
-        batch->count = hf_cells_before(batch->cells, batch->count, rows.stop);
-    size_t skipped = hf_cells_before(batch->cells, batch->count, rows.start);
-    batch->cells += skipped;
-    batch->count -= skipped;
+    hf_batch_trim(batch, rows);
     return HF_OK;
 }
 
@@ -231,11 +236,26 @@ hf_row_range hf_file_bounds(const hf_store_file *file, hf_row_range rows)
     return rows;
 }
 
+static bool is_left_out(const hf_store_file *file, const hf_query *query)
+{
+    size_t low = 0;
+    for (size_t high = query->left_out_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (query->left_out[middle] < file->rank)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < query->left_out_count && query->left_out[low] == file->rank;
+}
+
 hf_status hf_file_rows(hf_cursor **out, const hf_dataset *dataset, const hf_input *input,
                        const hf_query *query, hf_read_counts *counts, hf_error *err)
 {
     const hf_store_file *file = input->origin.file;
     hf_row_range rows = input->rows;
+    if (is_left_out(file, query))
+        return hf_cursor_over_cells(out, NULL, 0, err);
     file_cursor *cursor;
     HF_TRY(create(&cursor, dataset, file, err));
     cursor->for_merge = true;

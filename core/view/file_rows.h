@@ -26,6 +26,8 @@ hf_row_range hf_file_bounds(const hf_store_file *file, hf_row_range rows);
 
 /* How many of these sorted cells have a row before this one. */
 size_t hf_cells_before(const hf_cell *cells, size_t count, hf_bytes row);
+/* Drops the cells of a sorted batch that lie outside the rows. */
+void hf_batch_trim(hf_batch *batch, hf_row_range rows);
 
 /* ---- wanted_key.c ---- */
 

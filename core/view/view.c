@@ -36,6 +36,8 @@ static hf_status give_seqid(hf_batch *batch, void *state, hf_error *err)
 static hf_status refuse_references(hf_batch *batch, void *state, hf_error *err)
 {
     (void)state;
+    if (batch->known == HF_BATCH_PLAIN)
+        return HF_OK;
     for (const hf_cell *cell = batch->cells, *end = cell + batch->count; cell < end; cell++) {
         hf_bytes name;
         if (cell->tags.len == 0 || !hf_mob_file_name(&name, cell) ||
@@ -54,10 +56,15 @@ static hf_status refuse_references(hf_batch *batch, void *state, hf_error *err)
 hf_status hf_cursor_as_in_store(hf_cursor **out, hf_cursor *input, const hf_store_file *file,
                                 const hf_dataset *table, hf_error *err)
 {
-    if (file && file->is_bulk)
+    if (file && file->is_bulk) {
         HF_TRY(hf_cursor_rewrite(&input, input, give_seqid, (void *)file, NULL, err));
-    return table ? hf_cursor_resolve_mob(out, input, table, err)
-                 : hf_cursor_rewrite(out, input, refuse_references, NULL, NULL, err);
+        hf_cursor_keep_checks(input);
+    }
+    if (table)
+        return hf_cursor_resolve_mob(out, input, table, err);
+    HF_TRY(hf_cursor_rewrite(out, input, refuse_references, NULL, NULL, err));
+    hf_cursor_keep_checks(*out);
+    return HF_OK;
 }
 
 static hf_status open_file(hf_cursor **out, reading *self, view_part *part, hf_error *err)

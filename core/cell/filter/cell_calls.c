@@ -1,22 +1,24 @@
 /* The calls that come for each cell. */
 #include "core/cell/filter/calls.h"
 
+static __attribute__((noinline)) bool passes_regex(hf_running_filter *self, hf_bytes bytes,
+                                                   hf_bytes row)
+{
+    hf_error *failure = &self->run->failure;
+    bool matches = false;
+    if (failure->status == HF_OK && hf_regex_matches(&matches, self->regex, bytes, failure) < 0)
+        hf_error_prefix(failure, "row %s", hf_show(row).text);
+    return self->filter->comparison.passes & 1u << (!matches + 1);
+}
+
 bool hf_filter_passes(hf_running_filter *self, hf_bytes bytes, hf_bytes row)
 {
     const hf_comparison *comparison = &self->filter->comparison;
-    hf_error *failure = &self->run->failure;
-    int order;
-    if (self->regex) {
-        bool matches = false;
-        if (failure->status == HF_OK && hf_regex_matches(&matches, self->regex, bytes, failure) < 0)
-            hf_error_prefix(failure, "row %s", hf_show(row).text);
-        order = !matches;
-    } else {
-        if (comparison->kind == HF_COMPARE_PREFIX)
-            bytes.len = HF_MIN(bytes.len, comparison->operand.len);
-        order = hf_bytes_compare(bytes, comparison->operand);
-    }
-    return comparison->passes & 1u << (order + 1);
+    if (self->regex)
+        return passes_regex(self, bytes, row);
+    if (comparison->kind == HF_COMPARE_PREFIX)
+        bytes.len = HF_MIN(bytes.len, comparison->operand.len);
+    return comparison->passes & 1u << (hf_bytes_compare(bytes, comparison->operand) + 1);
 }
 
 bool hf_filter_gives_hints(const hf_filter *filter)
@@ -227,7 +229,7 @@ static hf_cell_answer include_if(bool passes, hf_cell_answer otherwise)
     return passes ? HF_CELL_INCLUDE : otherwise;
 }
 
-hf_cell_answer hf_filter_cell(hf_running_filter *self, const hf_cell *cell)
+static __attribute__((noinline)) hf_cell_answer ask(hf_running_filter *self, const hf_cell *cell)
 {
     const hf_filter *filter = self->filter;
     const hf_key *key = &cell->key;
@@ -255,8 +257,6 @@ hf_cell_answer hf_filter_cell(hf_running_filter *self, const hf_cell *cell)
                           HF_CELL_NEXT_ROW);
     case HF_FILTER_QUALIFIER:
         return include_if(hf_filter_passes(self, key->qualifier, key->row), HF_CELL_SKIP);
-    case HF_FILTER_VALUE:
-        return include_if(hf_filter_passes(self, cell->value, key->row), HF_CELL_SKIP);
     case HF_FILTER_COLUMN_RANGE:
         return ask_range(filter, key->qualifier);
     case HF_FILTER_SINGLE_COLUMN:
@@ -282,6 +282,15 @@ hf_cell_answer hf_filter_cell(hf_running_filter *self, const hf_cell *cell)
     default:
         return HF_CELL_INCLUDE;
     }
+}
+
+/* The commonest answers come before the registers that the others need are saved. */
+hf_cell_answer hf_filter_cell(hf_running_filter *self, const hf_cell *cell)
+{
+    if (self->filter->kind == HF_FILTER_VALUE)
+        return include_if(hf_filter_passes(self, cell->value, cell->key.row), HF_CELL_SKIP);
+    return self->filter->kind == HF_FILTER_SINGLE_COLUMN && self->matched ? HF_CELL_INCLUDE
+                                                                          : ask(self, cell);
 }
 
 void hf_filter_transform(const hf_running_filter *self, hf_cell *cell, hf_arena *arena)

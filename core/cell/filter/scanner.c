@@ -2,6 +2,7 @@
  * A region server reads each family through a scanner of its own, and all of them ask the one
  * filter. A family's scanner can so seek ahead, or close, while the others go on.
  */
+#include "core/base/padded.h"
 #include "core/cell/filter/calls.h"
 
 typedef struct {
@@ -37,6 +38,11 @@ struct hf_filter_scanner {
     bool column_is_done;
     uint32_t passed;
 };
+
+static HF_ALWAYS_INLINE bool are_same(const hf_batch *batch, hf_bytes a, hf_bytes b)
+{
+    return HF_LIKELY(batch->padded) ? hf_equal_padded(a, b) : hf_bytes_equal(a, b);
+}
 
 static hf_status find_family(family_scanner **out, hf_filter_scanner *self, hf_bytes name,
                              hf_error *err)
@@ -139,12 +145,13 @@ static hf_status scan_families(hf_filter_scanner *self, const hf_batch *batch, s
 {
     for (size_t i = first; i < end; before = &batch->cells[i++].key) {
         hf_cell *cell = &batch->cells[i];
-        bool is_new_family = !before || !hf_bytes_same(before->family, cell->key.family);
+        bool is_new_family = !before || !are_same(batch, before->family, cell->key.family);
         if (is_new_family)
             HF_TRY(begin_family(self, &cell->key, essential, err));
         if (!self->family)
             continue;
-        if (is_new_family || !hf_bytes_same(before->qualifier, cell->key.qualifier)) {
+        if (is_new_family || (i > 0 && batch->known == HF_BATCH_PLAIN) ||
+            !are_same(batch, before->qualifier, cell->key.qualifier)) {
             self->run.place.column++;
             self->column_is_done = false;
             self->passed = 0;
@@ -218,7 +225,7 @@ static hf_status scan_rows(hf_filter_scanner *self, const hf_batch *batch, hf_er
         if (self->has_ended)
             return HF_OK;
         for (end = first + 1;
-             end < batch->count && hf_bytes_same(cells[first].key.row, cells[end].key.row); end++)
+             end < batch->count && are_same(batch, cells[first].key.row, cells[end].key.row); end++)
             continue;
         HF_TRY(scan_families(self, batch, first, end, before, true, err));
         if (self->has_whole_rows) {
@@ -240,15 +247,16 @@ static bool judges_cells_alone(const hf_filter *filter)
 /* Here self->last is the last cell that passed. */
 static hf_status keep_passing_cells(hf_filter_scanner *self, hf_batch *batch, hf_error *err)
 {
-    hf_key before = self->last.cell.key;
+    const hf_key *before = &self->last.cell.key;
     size_t count = 0;
     for (size_t i = 0; i < batch->count; i++) {
         const hf_cell *cell = &batch->cells[i];
         if (self->verdicts.items[i].kind != HF_VERDICT_SHOWN ||
             hf_filter_cell(self->run.root, cell) != HF_CELL_INCLUDE)
             continue;
-        if (self->passed && hf_bytes_same(before.qualifier, cell->key.qualifier) &&
-            hf_key_same_row_and_family(&before, &cell->key)) {
+        if ((i == 0 || batch->known != HF_BATCH_PLAIN) && self->passed &&
+            hf_bytes_same(before->qualifier, cell->key.qualifier) &&
+            hf_key_same_row_and_family(before, &cell->key)) {
             family_scanner *family;
             HF_TRY(find_family(&family, self, cell->key.family, err));
             if (self->passed >= family->versions)
@@ -256,14 +264,13 @@ static hf_status keep_passing_cells(hf_filter_scanner *self, hf_batch *batch, hf
             self->passed++;
         } else {
             self->passed = 1;
-            before = cell->key;
         }
-        if (count++ != i)
-            batch->cells[count - 1] = *cell;
+        if (count != i)
+            batch->cells[count] = *cell;
+        before = &batch->cells[count++].key;
     }
     batch->count = count;
-    return before.row.ptr != self->last.cell.key.row.ptr ? hf_hold_key(&self->last, &before, err)
-                                                         : HF_OK;
+    return count ? hf_hold_key(&self->last, before, err) : HF_OK;
 }
 
 static hf_status keep_by_rows(hf_filter_scanner *self, hf_batch *batch, hf_error *err)

@@ -89,7 +89,7 @@ hf_status hf_reader_cursor(hf_cursor **out, const hf_reader *reader,
         return hf_fail_memory(err);
     }
     *cursor = (block_cursor){.base.ops = &ops, .reader = reader, .options = *options};
-    cursor->scratch.decoder.checks_cells = options->whole_blocks;
+    cursor->scratch.decoder.checks_cells = options->whole_blocks || options->checks_cells;
     return HF_OK;
 }
 
@@ -184,7 +184,8 @@ hf_status hf_reader_parallel_cursor(hf_cursor **out, const hf_reader *reader,
                          .begin = clear_batches,
                          .consume = keep_batch,
                          .release_output = release_batches,
-                         .keep_batches = true};
+                         .keep_batches = true,
+                         .checks_cells = options->checks_cells};
     hf_status status = hf_scan_create(&cursor->scan, reader->context, &plan, NULL, err);
     if (status < 0)
         parallel_cursor_free(&cursor->base);

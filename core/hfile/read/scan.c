@@ -137,6 +137,7 @@ static hf_status consume_blocks(run *job, const hf_scan *scan, hf_read_scratch *
         uint64_t cell_count = 0;
         hf_batch batch;
         hf_error damage;
+        scratch->decoder.checks_cells = plan->checks_cells;
         hf_status status = hf_pass_decode(&batch, &cell_count, reader, &job->selection, block,
                                           stored, scratch, &damage);
         if (plan->keep_batches)

@@ -20,6 +20,7 @@ typedef struct {
     const hf_key *from; /* borrowed; if not NULL, it starts at the block where this key belongs */
     bool owns_reader;   /* the cursor frees the reader, even when it cannot be made */
     bool whole_blocks;  /* the selection only seeks: every cell of the blocks found is yielded */
+    bool checks_cells;  /* as a decoder does, for a caller that would check their order */
 } hf_cursor_options;
 
 /* It holds one block, reads nothing before it is first asked, and counts in the progress. */
@@ -56,6 +57,7 @@ typedef struct {
     hf_status (*consume)(const hf_scan_part *part, hf_batch *batch, void *owner, hf_error *err);
     void (*release_output)(void *output); /* may be NULL */
     bool keep_batches; /* a batch stays valid for as long as its part, not just during `consume` */
+    bool checks_cells; /* as a decoder does */
 } hf_scan_plan;
 
 hf_status hf_scan_create(hf_scan **out, hf_context *context, const hf_scan_plan *plan, void *owner,

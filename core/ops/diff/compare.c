@@ -1,6 +1,7 @@
 #include "core/ops/diff/compare.h"
 
 #include "core/base/pipeline.h"
+#include "core/ops/diff/shared_files.h"
 #include "core/view/partitions.h"
 #include "core/view/scan.h"
 
@@ -11,8 +12,9 @@
 #define MOST_TEXT_HELD (8 * HF_MIB)
 
 typedef struct {
-    hf_query query;
+    hf_query query, queries[2]; /* the latter, of each side */
     hf_held_range rows;
+    hf_shared_files shared;
     hf_differ *differ;
     bool ended;
     hf_buffer text;
@@ -23,6 +25,7 @@ typedef struct {
     hf_diff *comparison;
     hf_order order;
     hf_read_counts *counts[2];
+    hf_file_pairs pairs;
     hf_pipeline *pipeline;
     hf_diff_totals totals;
     atomic_uint_least64_t room; /* for how many more changes; the jobs only read it */
@@ -49,15 +52,26 @@ static hf_status take_turn(range_job *job, const comparer *self, hf_error *err)
     return HF_OK;
 }
 
+static hf_status read_side(hf_cursor **out, range_job *job, const comparer *self, size_t side,
+                           hf_error *err)
+{
+    hf_query *query = &job->queries[side];
+    *query = job->query;
+    query->left_out = job->shared.ranks[side].items;
+    query->left_out_count = job->shared.ranks[side].count;
+    return hf_diff_side_read(out, &self->comparison->sides[side], query, self->order,
+                             self->counts[side], err);
+}
+
 static hf_status run_range(void *job_pointer, void *scratch, void *owner, hf_error *err)
 {
     (void)scratch;
     range_job *job = job_pointer;
     const comparer *self = owner;
-    const hf_diff_side *sides = self->comparison->sides;
     hf_cursor *a, *b;
-    HF_TRY(hf_diff_side_read(&a, &sides[0], &job->query, self->order, self->counts[0], err));
-    if (hf_diff_side_read(&b, &sides[1], &job->query, self->order, self->counts[1], err) < 0) {
+    HF_TRY(hf_find_shared_files(&job->shared, &self->pairs, &job->query, self->counts, err));
+    HF_TRY(read_side(&a, job, self, 0, err));
+    if (read_side(&b, job, self, 1, err) < 0) {
         hf_cursor_free(a);
         return hf_error_status(err);
     }
@@ -125,6 +139,7 @@ static hf_status fold_range(void *job_pointer, void *owner, hf_error *err)
         HF_TRY(emit_text(job, self, err));
     }
     hf_diff_totals_add(&self->totals, hf_differ_totals(job->differ));
+    self->totals.same += job->shared.cell_count;
     hf_differ_free(job->differ);
     job->differ = NULL;
     return HF_OK;
@@ -135,6 +150,7 @@ static void release_range(void *job_pointer)
     range_job *job = job_pointer;
     hf_differ_free(job->differ);
     hf_held_range_release(&job->rows);
+    hf_shared_files_release(&job->shared);
     hf_buffer_release(&job->text);
     free(job->ends.items);
 }
@@ -168,6 +184,9 @@ static hf_status compare_ranges(comparer *self, hf_error *err)
         if (!sides[i].disorder.status)
             HF_TRY(hf_query_read_counts(&self->counts[i], dataset, query, err));
     }
+    if (in_parts && self->order == HF_ORDER_CELL && query->mode == HF_READ_STORED &&
+        !query->as_of.is_set && !query->selection.one_row)
+        HF_TRY(hf_pair_files(&self->pairs, sides[0].dataset, sides[1].dataset, err));
     const hf_dataset *larger = sides[sizes[1] > sizes[0]].dataset;
     hf_progress_begin(larger->context, "comparing", sizes[0] + sizes[1]);
     HF_TRY(hf_pipeline_create(&self->pipeline, larger->context, &plan, self, err));
@@ -190,6 +209,8 @@ static hf_status attempt(comparer *self, hf_error *err)
     hf_read_counts_free(self->counts[0]);
     hf_read_counts_free(self->counts[1]);
     hf_buffer_release(&self->held);
+    free(self->pairs.partners);
+    self->pairs.partners = NULL;
     self->pipeline = NULL;
     self->counts[0] = self->counts[1] = NULL;
     return status;

@@ -1,7 +1,14 @@
 /* Applying a person's choices to the cells of one file, and noting where a choice is lacking. */
 #include "core/base/names.h"
+#include "core/base/padded.h"
 #include "core/ops/repair/inputs.h"
 #include "core/schema/names.h"
+
+static void note_foreign_bytes(hf_batch *batch)
+{
+    batch->padded = false;
+    batch->known = HF_BATCH_UNCHECKED;
+}
 
 /* ---- Families ---- */
 
@@ -71,13 +78,15 @@ static void correct_families(hf_batch *batch, hf_repair_input *input, const hf_r
         size_t start = at;
         for (; at < batch->count; at++) {
             hf_bytes *own = &batch->cells[at].key.family;
-            if (own->len != family.len || hf_bytes_common(*own, family) != family.len)
+            if (!(batch->padded ? hf_equal_padded(*own, family) : hf_bytes_same(*own, family)))
                 break;
-            *own = believed;
+            if (believed.ptr != family.ptr) /* another core still has the cell in its cache */
+                *own = believed;
         }
         if (!hf_bytes_equal(family, repaired))
             input->counts.renamed += at - start;
-        batch->padded &= believed.ptr == family.ptr;
+        if (believed.ptr != family.ptr)
+            note_foreign_bytes(batch);
     }
 }
 
@@ -124,7 +133,7 @@ static void give_row(hf_batch *batch, hf_key *key, hf_repair_input *input, hf_by
         return;
     }
     key->row = row;
-    batch->padded = false;
+    note_foreign_bytes(batch);
     input->counts.given_rows++;
 }
 
@@ -134,11 +143,13 @@ hf_status hf_apply_choices(hf_batch *batch, hf_repair_input *input, const hf_rep
     const hf_repair_choices *choices = &repair->choices;
     input->counts.cells += batch->count;
     correct_families(batch, input, repair);
+    bool retimes = hf_retiming_changes(&choices->changes.retiming);
     for (size_t i = 0; i < batch->count; i++) {
         hf_key *key = &batch->cells[i].key;
         if (hf_timestamp_is_no_time(key->timestamp))
             check_stamp(key, input, choices);
-        else
+        else if (retimes || (!choices->keeps_timestamps &&
+                             (i == 0 || key->timestamp != batch->cells[i - 1].key.timestamp)))
             HF_TRY(hf_in_file(check_time(key, input, choices, err), input->summary.path, err));
         if (key->row.len == 0)
             give_row(batch, key, input, choices->empty_row);

@@ -54,7 +54,9 @@ static hf_status read_input(hf_cursor **out, input_reader how, size_t open_files
         return hf_fail_memory(err);
     }
     *state = how;
-    return hf_cursor_rewrite(out, cells, correct_batch, state, free, err);
+    HF_TRY(hf_cursor_rewrite(out, cells, correct_batch, state, free, err));
+    hf_cursor_keep_checks(*out);
+    return HF_OK;
 }
 
 /* ---- Examining: needs should show before hours of writing, and order can be proved ---- */
@@ -230,7 +232,7 @@ static hf_status check_ties(hf_batch *batch, void *state, hf_error *err)
     bool is_settled =
         repair->choices.settles_duplicates || hf_layout_has_stores(repair->dataset->layout);
     const hf_cell *before = repair->last.present ? &repair->last.cell : NULL;
-    for (size_t i = 0; i < batch->count;
+    for (size_t i = 0; i < (batch->known == HF_BATCH_PLAIN ? 1 : batch->count);
          repair->last_input = batch->inputs[i], before = &batch->cells[i++]) {
         const hf_cell *cell = &batch->cells[i];
         if (!before || !hf_key_equal(&before->key, &cell->key))
@@ -239,7 +241,8 @@ static hf_status check_ties(hf_batch *batch, void *state, hf_error *err)
         if (!is_settled && !hf_cells_agree(before, cell))
             return note_conflict(repair, before, cell, batch->inputs[i], err);
     }
-    return batch->count ? hf_hold_cell(&repair->last, &batch->cells[batch->count - 1], err) : HF_OK;
+    repair->last_input = batch->inputs[batch->count - 1];
+    return hf_hold_cell(&repair->last, &batch->cells[batch->count - 1], err);
 }
 
 hf_status hf_repair_cells(hf_cursor **out, hf_repair *repair, hf_error *err)

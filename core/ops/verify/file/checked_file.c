@@ -19,7 +19,7 @@ hf_status hf_checked_file_read(hf_cursor **out, hf_salvage_account *account, hf_
         return hf_salvage_open(out, account, context, file->path, err);
     hf_reader *reader;
     HF_TRY(hf_reader_open(&reader, context, file->path, err));
-    hf_cursor_options options = {.owns_reader = true};
+    hf_cursor_options options = {.owns_reader = true, .checks_cells = true};
     return open_files <= HF_MAX_PARALLEL_PARTS
                ? hf_reader_parallel_cursor(out, reader, &options, err)
                : hf_reader_cursor(out, reader, &options, err);

@@ -1,4 +1,6 @@
 /* Files large enough to be compared in parts, with disorder where only one part could see it. */
+#include <stdio.h>
+
 #include "core/dataset/open/open.h"
 #include "core/ops/diff/compare.h"
 #include "tests/support/hfiles.h"
@@ -89,8 +91,61 @@ static void test_disorder_never_shows_as_a_difference(void **state)
     }
 }
 
+static hf_status compare(hf_diff_totals *totals, const char *a, const char *b, hf_selection rows)
+{
+    hf_dataset *left, *right;
+    assert_ok(hf_dataset_build(&left, test_context(), test_path(a), NULL, &test_error));
+    assert_ok(hf_dataset_build(&right, test_context(), test_path(b), NULL, &test_error));
+    hf_diff comparison = {{{.dataset = left}, {.dataset = right}}, .query.selection = rows};
+    hf_status status = hf_compare(&comparison, &test_error);
+    *totals = comparison.totals;
+    hf_dataset_free(left);
+    hf_dataset_free(right);
+    return status;
+}
+
+static void expect(const char *a, const char *b, hf_selection selection, hf_diff_totals expected)
+{
+    hf_diff_totals totals;
+    assert_ok(compare(&totals, a, b, selection));
+    require(totals.same == expected.same && totals.changed == expected.changed);
+    require(totals.added == expected.added && totals.removed == expected.removed);
+}
+
+static void test_shared_cells_are_counted_and_checked(void **state)
+{
+    (void)state;
+    test_cells cells = many_cells('a');
+    test_write_hfile("before/old", cells, NULL);
+    test_write_hfile("after/old", cells, NULL);
+    test_write_hfile("before/new", TEST_CELLS("00007/f:q/6/Put/x", "29000/f:q/5/Put/x"), NULL);
+    test_write_hfile("after/new", TEST_CELLS("00007/f:q/6/Put/y", "10000/f:r/5/Put/x"), NULL);
+    hf_selection all = {0}, some = {.rows = {HF_LITERAL("00100"), HF_LITERAL("20100")}};
+    expect("before", "after", all, (hf_diff_totals){CELLS, 1, 1, .changed = 1});
+    expect("before", "after", some, (hf_diff_totals){20000, .added = 1});
+    expect("before", "after", (hf_selection){.min_ts = 6, .has_min_ts = true},
+           (hf_diff_totals){.changed = 1});
+    expect("before/old", "before", all, (hf_diff_totals){CELLS, .added = 2});
+
+    test_write_hfile("shorter", (test_cells){cells.items, CELLS - 100}, NULL);
+    expect("shorter", "after/old", all, (hf_diff_totals){CELLS - 100, .added = 100});
+    cells.items[CELLS / 2].value = many_cells('b').items->value;
+    const char *path = test_write_hfile("changed", cells, NULL);
+    expect("changed", "after/old", all, (hf_diff_totals){CELLS - 1, .changed = 1});
+
+    FILE *file = fopen(path, "r+");
+    require(file && fseek(file, 3 * (long)HF_MIB, SEEK_SET) == 0 && fputs("damage", file) >= 0);
+    require(fclose(file) == 0);
+    hf_diff_totals totals;
+    assert_fails(compare(&totals, "after/old", "changed", all), HF_EDATA, "checksum");
+    assert_fails(compare(&totals, "changed", "changed", all), HF_EDATA, "checksum");
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_disorder_never_shows_as_a_difference)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_disorder_never_shows_as_a_difference),
+        cmocka_unit_test(test_shared_cells_are_counted_and_checked),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
