@@ -1,16 +1,31 @@
 """`diff` and `repair`, beside the commands that they save or build on."""
 
-from measure import measure, read_limit, remover, report, write_limit
+import shutil
+
+from measure import measure, measure_in_turn, read_limit, remover, report, write_limit
 from workloads import workload
 
 
-def bench_diff(_):
-    for a, b in [("logs", "logs"), ("events", "events-snappy"), ("events", "events-gz")]:
-        limit = read_limit(workload(a))
-        ours = measure("hfsh", "diff", workload(a), workload(b))
+def bench_diff(scratch):
+    pairs = [
+        ("logs", "logs"),
+        ("logs", "a copy"),
+        ("events", "events-snappy"),
+        ("events-snappy", "a copy"),
+    ]
+    for a, b in pairs:
+        left = workload(a)
+        right = shutil.copy(left, scratch / "copy") if b == "a copy" else workload(b)
+        limit = read_limit(left)
+        ours, dump = measure_in_turn(["hfsh", "diff", left, right], ["hfsh", "dump", left])
         dumps = 'cmp <(hfsh dump "$1" --format tsv) <(hfsh dump "$2" --format tsv)'
-        by_hand = measure("bash", "-c", dumps, "bash", workload(a), workload(b))
-        report(f"diff {a} {b}", ours, {"cmp of two hfsh dumps": by_hand, "cat of the first": limit})
+        by_hand = measure("bash", "-c", dumps, "bash", left, right)
+        others = {
+            "dump of the first": dump,
+            "cmp of two hfsh dumps": by_hand,
+            "cat of the first": limit,
+        }
+        report(f"diff {a} with {b}", ours, others)
 
 
 def bench_repair(scratch):

@@ -1,16 +1,19 @@
-"""`count`, filters, a lookup by key parts, and `export` beside DuckDB."""
+"""`count`, filters, a lookup by key parts, and `export`, beside RowCounter and DuckDB."""
 
 import json
+import shutil
 import subprocess
 import sys
 from itertools import product
 from pathlib import Path
 
 from bench_scan import bytes_read
+from harness import cluster
 from harness.release import cached
 from measure import Timing, measure, measure_in_turn, remover, report, write_limit
-from workloads import workload
+from workloads import ROWS, hbase, workload
 
+ROW_COUNTER = "org.apache.hadoop.hbase.mapreduce.RowCounter"
 FILTERS = {
     "all pass": "ValueFilter(!=, 'binary:x')",
     "substring": "ValueFilter(=, 'substring:zq')",
@@ -41,10 +44,38 @@ def duckdb(statement):
     return ["env", f"PYTHONPATH={library}", sys.executable, "-c", DUCKDB, statement]
 
 
+def statement_alone(command, before=lambda: None):
+    runs = []
+    for _ in range(5):
+        before()
+        runs.append(float(subprocess.check_output(command).split()[-1]))
+    return Timing(sorted(runs)[2])
+
+
 def bench_count(scratch):
     for name in ("logs", "events", "events-snappy", "events-gz"):
         count, verify = measure_in_turn(*(["hfsh", c, workload(name)] for c in ("count", "verify")))
         report(f"count {name}", count, {"verify": verify})
+
+
+def bench_row_counter(scratch):
+    """Both count the same table, which a server on loopback holds."""
+    for name, family in (("logs", "logs"), ("events-snappy", "e")):
+        table = cluster().create_table({family: {}})
+        try:
+            (scratch / name / family).mkdir(parents=True)
+            shutil.copy(workload(name), scratch / name / family)
+            table.load(scratch / name)
+            ours, theirs = (
+                ["hfsh", "count", table.directory],
+                hbase(ROW_COUNTER, table.name, class_path=[cluster().conf]),
+            )
+            rows = int(subprocess.check_output(ours))
+            if rows != ROWS[name]:
+                raise RuntimeError(f"the table holds {rows} rows of {name}")
+            report(f"count {name}, as a table", measure(*ours), {"RowCounter": measure(*theirs)})
+        finally:
+            table.drop()
 
 
 def bench_filters(scratch):
@@ -87,9 +118,14 @@ def bench_export(scratch):
         ours, theirs = measure_in_turn(
             ["hfsh", "export", workload(name), *export], copy, before=remover(text)
         )
-        alone = []
-        for _ in range(5):
-            remover(text)()
-            alone.append(float(subprocess.check_output(copy).split()[-1]))
-        others = {"DuckDB": theirs, "its statement alone": Timing(sorted(alone)[2]), "dd": limit}
+        alone = statement_alone(copy, remover(text))
+        others = {"DuckDB": theirs, "its statement alone": alone, "dd": limit}
         report(f"export {name} to CSV", ours, others)
+    count = ["hfsh", "count", workload("events"), "--filter", FILTERS["substring"]]
+    test = " OR ".join(f"{name} ILIKE '%zq%'" for name in COLUMNS if name != "hits")
+    theirs = duckdb(f"CREATE TABLE n AS SELECT count(*) FROM '{parquet}' WHERE {test}")
+    report(
+        "count events with a substring",
+        measure(*count),
+        {"DuckDB's statement": statement_alone(theirs)},
+    )

@@ -1,4 +1,4 @@
-"""`scan` beside `dump` over files that overlap, and what one `get` reads."""
+"""`scan` beside `dump` over one file and over files that overlap, and what one `get` reads."""
 
 import re
 import subprocess
@@ -31,6 +31,11 @@ def beside_dump(title, folder):
             *(["hfsh", verb, folder, *options] for verb in ("scan", "dump"))
         )
         report(f"scan {title}{', tsv' * len(options)}", scan, {"dump": dump})
+
+
+def bench_one_file(_):
+    for name in ("logs", "events", "events-snappy", "events-gz"):
+        beside_dump(name, workload(name))
 
 
 def bench_rows_in_turn(scratch):
