@@ -20,7 +20,9 @@ class DebTest(unittest.TestCase):
         run("make", "-s", "-C", ROOT, "-o", "FORCE", "install", *places)
         run(ROOT / "cli/packaging/make-deb", ".", "1.2.3", ".")
         (package,) = Path.cwd().glob("hfsh_1.2.3_*.deb")
-        self.assertRegex(run("dpkg-deb", "--field", package, "Depends"), "libisal.*libreadline")
+        self.assertRegex(
+            run("dpkg-deb", "--field", package, "Depends"), "libisal.*libreadline.*libcurl"
+        )
         run("dpkg-deb", "--extract", package, "unpacked")
         self.assertTrue(Path("unpacked/usr/share/man/man1/hfsh-write.1.gz").is_file())
         self.assertIn("kettle", run("unpacked/usr/bin/hfsh", "dump", "samples/items.hfile"))

@@ -12,14 +12,6 @@
 #define DEFAULT_RETRIES 6
 #define MAX_RETRIES 1000
 
-static pthread_once_t curl_once = PTHREAD_ONCE_INIT;
-static CURLcode curl_started;
-
-static void start_curl(void)
-{
-    curl_started = curl_global_init(CURL_GLOBAL_DEFAULT);
-}
-
 static hf_status read_limits(hf_http_client *client, hf_error *err)
 {
     const char *timeout = hf_environment("HFSH_TIMEOUT");
@@ -47,9 +39,7 @@ static hf_status init_client(void *part, hf_context *context, hf_error *err)
     (void)context;
     hf_http_client *client = part;
     pthread_mutex_init(&client->lock, NULL);
-    pthread_once(&curl_once, start_curl);
-    if (curl_started != CURLE_OK)
-        return hf_fail(err, HF_EIO, "cannot start libcurl: %s", curl_easy_strerror(curl_started));
+    HF_TRY(hf_curl_start(err));
     return read_limits(client, err);
 }
 
@@ -57,7 +47,7 @@ static void release_client(void *part)
 {
     hf_http_client *client = part;
     for (size_t i = 0; i < client->idle_count; i++)
-        curl_multi_cleanup(client->idle[i]);
+        hf_curl.multi_cleanup(client->idle[i]);
     pthread_mutex_destroy(&client->lock);
 }
 
@@ -72,7 +62,7 @@ CURLM *hf_http_client_borrow(hf_http_client *client)
     pthread_mutex_lock(&client->lock);
     CURLM *handle = client->idle_count ? client->idle[--client->idle_count] : NULL;
     pthread_mutex_unlock(&client->lock);
-    return handle ? handle : curl_multi_init();
+    return handle ? handle : hf_curl.multi_init();
 }
 
 void hf_http_client_return(hf_http_client *client, CURLM *handle)
@@ -83,7 +73,7 @@ void hf_http_client_return(hf_http_client *client, CURLM *handle)
         client->idle[client->idle_count++] = handle;
     pthread_mutex_unlock(&client->lock);
     if (!has_room)
-        curl_multi_cleanup(handle);
+        hf_curl.multi_cleanup(handle);
 }
 
 int64_t hf_http_timeout_ms(const hf_http_client *client, const hf_context *context,

@@ -2,9 +2,9 @@
 #ifndef HF_IO_HTTP_CLIENT_H
 #define HF_IO_HTTP_CLIENT_H
 
-#include <curl/curl.h>
 #include <pthread.h>
 
+#include "core/io/http/curl.h"
 #include "core/io/http/http.h"
 
 /* How often a wait looks for a cancellation. */

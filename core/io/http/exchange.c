@@ -37,7 +37,7 @@ static size_t take_header(char *line, size_t one, size_t size, void *owner)
     hf_http_response *response = exchange->response;
     if (hf_bytes_starts_with(hf_bytes_at(line, size), HF_LITERAL("HTTP/")))
         response->headers.len = response->body.len = 0;
-    curl_easy_getinfo(exchange->easy, CURLINFO_RESPONSE_CODE, &response->status);
+    hf_curl.easy_getinfo(exchange->easy, CURLINFO_RESPONSE_CODE, &response->status);
     hf_buffer_append(&response->headers, hf_bytes_at(line, size));
     exchange->moved = true;
     exchange->client->was_answered = true;
@@ -102,7 +102,7 @@ static int rewind_body(void *owner, curl_off_t offset, int origin)
 
 static bool set_text(hf_http_exchange *exchange, CURLoption option, const char *text)
 {
-    return !text || curl_easy_setopt(exchange->easy, option, text) == CURLE_OK;
+    return !text || hf_curl.easy_setopt(exchange->easy, option, text) == CURLE_OK;
 }
 
 static hf_status add_header(hf_http_exchange *exchange, const char *header, hf_error *err)
@@ -110,7 +110,7 @@ static hf_status add_header(hf_http_exchange *exchange, const char *header, hf_e
     if (strpbrk(header, "\r\n"))
         return hf_fail(err, HF_EUSAGE, "the value for the %.*s header holds a line break",
                        (int)strcspn(header, ":\r\n"), header);
-    struct curl_slist *longer = curl_slist_append(exchange->headers, header);
+    struct curl_slist *longer = hf_curl.slist_append(exchange->headers, header);
     if (!longer)
         return hf_fail_memory(err);
     exchange->headers = longer;
@@ -122,17 +122,17 @@ static bool set_method(hf_http_exchange *exchange)
     const hf_http_request *request = exchange->request;
     const char *method = request->method ? request->method : "GET";
     CURL *easy = exchange->easy;
-    curl_easy_setopt(easy, CURLOPT_NOBODY, (long)(strcmp(method, "HEAD") == 0));
+    hf_curl.easy_setopt(easy, CURLOPT_NOBODY, (long)(strcmp(method, "HEAD") == 0));
     if (request->body.len || strcmp(method, "PUT") == 0 || strcmp(method, "POST") == 0) {
         curl_off_t size = exchange->streaming ? -1 : (curl_off_t)request->body.len;
-        curl_easy_setopt(easy, CURLOPT_UPLOAD, 1L);
-        curl_easy_setopt(easy, CURLOPT_INFILESIZE_LARGE, size);
+        hf_curl.easy_setopt(easy, CURLOPT_UPLOAD, 1L);
+        hf_curl.easy_setopt(easy, CURLOPT_INFILESIZE_LARGE, size);
         if (size < 0 || size > BULK_BUFFER_SIZE)
-            curl_easy_setopt(easy, CURLOPT_UPLOAD_BUFFERSIZE, BULK_BUFFER_SIZE);
-        curl_easy_setopt(easy, CURLOPT_READFUNCTION, give_body);
-        curl_easy_setopt(easy, CURLOPT_READDATA, exchange);
-        curl_easy_setopt(easy, CURLOPT_SEEKFUNCTION, rewind_body);
-        curl_easy_setopt(easy, CURLOPT_SEEKDATA, exchange);
+            hf_curl.easy_setopt(easy, CURLOPT_UPLOAD_BUFFERSIZE, BULK_BUFFER_SIZE);
+        hf_curl.easy_setopt(easy, CURLOPT_READFUNCTION, give_body);
+        hf_curl.easy_setopt(easy, CURLOPT_READDATA, exchange);
+        hf_curl.easy_setopt(easy, CURLOPT_SEEKFUNCTION, rewind_body);
+        hf_curl.easy_setopt(easy, CURLOPT_SEEKDATA, exchange);
         exchange->unsent = request->body;
     }
     return set_text(exchange, CURLOPT_CUSTOMREQUEST, method);
@@ -143,7 +143,7 @@ static bool set_security(hf_http_exchange *exchange)
     const hf_http_request *request = exchange->request;
     const char *ca_file = request->ca_file ? request->ca_file : hf_environment("CURL_CA_BUNDLE");
     if (request->negotiate)
-        curl_easy_setopt(exchange->easy, CURLOPT_HTTPAUTH, CURLAUTH_NEGOTIATE);
+        hf_curl.easy_setopt(exchange->easy, CURLOPT_HTTPAUTH, CURLAUTH_NEGOTIATE);
     return set_text(exchange, CURLOPT_CAINFO,
                     ca_file ? ca_file : hf_environment("SSL_CERT_FILE")) &&
            set_text(exchange, CURLOPT_USERNAME, request->negotiate ? "" : NULL);
@@ -157,31 +157,31 @@ static hf_status start(hf_http_exchange *exchange, hf_error *err)
         return hf_fail(err, HF_EUSAGE, "expected an address of the form http[s]://HOST[:PORT]");
     HF_TRY(hf_http_client_get(&exchange->client, exchange->context, err));
     exchange->multi = hf_http_client_borrow(exchange->client);
-    CURL *easy = exchange->easy = curl_easy_init();
+    CURL *easy = exchange->easy = hf_curl.easy_init();
     if (!exchange->multi || !easy)
         return hf_fail_memory(err);
 
     HF_TRY(add_header(exchange, "Expect:", err)); /* which would cost a round trip */
     for (const char *const *header = request->headers; header && *header; header++)
         HF_TRY(add_header(exchange, *header, err));
-    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, exchange->headers);
-    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);
-    curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
-    curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
-    curl_easy_setopt(easy, CURLOPT_FRESH_CONNECT, (long)exchange->streaming);
-    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, exchange->detail);
-    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, take_header);
-    curl_easy_setopt(easy, CURLOPT_HEADERDATA, exchange);
-    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_body);
-    curl_easy_setopt(easy, CURLOPT_WRITEDATA, exchange);
+    hf_curl.easy_setopt(easy, CURLOPT_HTTPHEADER, exchange->headers);
+    hf_curl.easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    hf_curl.easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);
+    hf_curl.easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
+    hf_curl.easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    hf_curl.easy_setopt(easy, CURLOPT_FRESH_CONNECT, (long)exchange->streaming);
+    hf_curl.easy_setopt(easy, CURLOPT_ERRORBUFFER, exchange->detail);
+    hf_curl.easy_setopt(easy, CURLOPT_HEADERFUNCTION, take_header);
+    hf_curl.easy_setopt(easy, CURLOPT_HEADERDATA, exchange);
+    hf_curl.easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_body);
+    hf_curl.easy_setopt(easy, CURLOPT_WRITEDATA, exchange);
     if (request->into_size > BULK_BUFFER_SIZE)
-        curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, BULK_BUFFER_SIZE);
+        hf_curl.easy_setopt(easy, CURLOPT_BUFFERSIZE, BULK_BUFFER_SIZE);
 
     bool ready = set_text(exchange, CURLOPT_URL, request->url) &&
                  set_text(exchange, CURLOPT_USERAGENT, "hfsh/" HF_VERSION) &&
                  set_method(exchange) && set_security(exchange) &&
-                 curl_multi_add_handle(exchange->multi, easy) == CURLM_OK;
+                 hf_curl.multi_add_handle(exchange->multi, easy) == CURLM_OK;
     return ready ? HF_OK : hf_fail(err, HF_EIO, "libcurl cannot make the request");
 }
 
@@ -207,11 +207,11 @@ void hf_http_exchange_free(hf_http_exchange *exchange)
     if (!exchange)
         return;
     if (exchange->multi && exchange->easy)
-        curl_multi_remove_handle(exchange->multi, exchange->easy);
-    curl_easy_cleanup(exchange->easy);
+        hf_curl.multi_remove_handle(exchange->multi, exchange->easy);
+    hf_curl.easy_cleanup(exchange->easy);
     if (exchange->multi)
         hf_http_client_return(exchange->client, exchange->multi);
-    curl_slist_free_all(exchange->headers);
+    hf_curl.slist_free_all(exchange->headers);
     free(exchange);
 }
 
@@ -263,7 +263,7 @@ static hf_status conclude(hf_http_exchange *exchange, hf_error *err)
     if (exchange->result == CURLE_AUTH_ERROR)
         response->status = 401;
     const char *detail =
-        *exchange->detail ? exchange->detail : curl_easy_strerror(exchange->result);
+        *exchange->detail ? exchange->detail : hf_curl.easy_strerror(exchange->result);
     return fail(exchange, hf_show_reply(hf_bytes_of(detail), NULL, 0).text, err);
 }
 
@@ -273,9 +273,9 @@ static hf_status run(hf_http_exchange *exchange, hf_error *err)
     int64_t last_move_ms = hf_monotonic_ms();
     while (!exchange->done) {
         int count;
-        if (curl_multi_perform(exchange->multi, &count) != CURLM_OK)
+        if (hf_curl.multi_perform(exchange->multi, &count) != CURLM_OK)
             return hf_fail_memory(err);
-        const CURLMsg *message = curl_multi_info_read(exchange->multi, &count);
+        const CURLMsg *message = hf_curl.multi_info_read(exchange->multi, &count);
         if (message) {
             exchange->result = message->data.result;
             exchange->done = true;
@@ -298,7 +298,7 @@ static hf_status run(hf_http_exchange *exchange, hf_error *err)
             exchange->done = true;
             break;
         }
-        curl_multi_poll(exchange->multi, NULL, 0, HF_HTTP_POLL_MS, NULL);
+        hf_curl.multi_poll(exchange->multi, NULL, 0, HF_HTTP_POLL_MS, NULL);
     }
     return conclude(exchange, err);
 }
@@ -322,7 +322,7 @@ hf_status hf_http_upload_begin(hf_http_exchange **out, hf_http_response *respons
 hf_status hf_http_upload_write(hf_http_exchange *exchange, hf_bytes bytes, hf_error *err)
 {
     exchange->unsent = bytes;
-    curl_easy_pause(exchange->easy, CURLPAUSE_CONT);
+    hf_curl.easy_pause(exchange->easy, CURLPAUSE_CONT);
     HF_TRY(run(exchange, err));
     return exchange->done ? HF_END : HF_OK;
 }
@@ -330,7 +330,7 @@ hf_status hf_http_upload_write(hf_http_exchange *exchange, hf_bytes bytes, hf_er
 hf_status hf_http_upload_finish(hf_http_exchange *exchange, hf_error *err)
 {
     exchange->stream_ended = true;
-    curl_easy_pause(exchange->easy, CURLPAUSE_CONT);
+    hf_curl.easy_pause(exchange->easy, CURLPAUSE_CONT);
     return run(exchange, err);
 }
 

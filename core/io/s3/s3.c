@@ -1,12 +1,12 @@
 /* The S3 backend: objects as files, and the common prefixes of their keys as directories. */
 #include "core/io/s3/s3.h"
 
-#include <curl/curl.h>
 #include <time.h>
 
 #include "core/base/escape.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
+#include "core/io/http/curl.h"
 
 typedef struct {
     hf_entries *entries;
@@ -176,7 +176,7 @@ static bool names_bucket(const char *path)
 static bool describe_object(hf_entry *entry, const hf_http_response *head)
 {
     hf_bytes type = hf_http_header(head, "Content-Type");
-    time_t modified = curl_getdate(hf_show(hf_http_header(head, "Last-Modified")).text, NULL);
+    time_t modified = hf_curl.getdate(hf_show(hf_http_header(head, "Last-Modified")).text, NULL);
     entry->modified_ms = modified < 0 ? 0 : (int64_t)modified * 1000;
     entry->kind = HF_ENTRY_FILE;
     return entry->size || !strstr(hf_show(type).text, "directory");

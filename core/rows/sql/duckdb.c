@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+#include "core/base/library.h"
+
 #define VARIABLE "HFSH_DUCKDB"
 #define HOW_TO_GET_IT                                                                              \
     "get libduckdb 1.4 or later, from duckdb.org or with `conda install -c conda-forge "           \
@@ -16,19 +18,13 @@ struct hf_duckdb hf_duck;
 
 static hf_status find_functions(void *library, const char *path, hf_error *err)
 {
-    static const struct {
-        const char *name;
-        size_t offset;
-    } places[] = {DUCK_FUNCTIONS(DUCK_PLACE)};
+    static const hf_function_place places[] = {DUCK_FUNCTIONS(DUCK_PLACE)};
     struct hf_duckdb found;
-    for (size_t i = 0; i < HF_COUNT(places); i++) {
-        void *function = dlsym(library, places[i].name);
-        if (!function)
-            return hf_in_file(hf_fail_fix(err, HF_EUNSUPPORTED, HOW_TO_GET_IT, "this is %s DuckDB",
-                                          i ? "too old a release of" : "no library of"),
-                              path, err);
-        memcpy((uint8_t *)&found + places[i].offset, &function, sizeof function);
-    }
+    size_t count = hf_library_find(&found, library, places, HF_COUNT(places));
+    if (count < HF_COUNT(places))
+        return hf_in_file(hf_fail_fix(err, HF_EUNSUPPORTED, HOW_TO_GET_IT, "this is %s DuckDB",
+                                      count ? "too old a release of" : "no library of"),
+                          path, err);
     hf_duck = found;
     return HF_OK;
 }
