@@ -62,30 +62,41 @@ typedef struct {
     hf_bytes before; /* the last key */
 } place;
 
-/* The commonest cells by far open a further column of the row, and have no tags or sequence id. */
-static HF_ALWAYS_INLINE uint64_t pass_columns(place *here, size_t names, size_t extras,
-                                              int64_t earliest)
+/*
+ * The commonest cells by far open a further column of the row or, unless `rows` is NULL, a row of
+ * the same length. They have no tags or sequence id.
+ */
+static HF_ALWAYS_INLINE uint64_t pass_columns(place *here, uint64_t *rows, size_t row_end,
+                                              size_t names, size_t extras, int64_t earliest)
 {
     for (uint64_t count = 0;; count++) {
         const uint8_t *key = here->at + LENGTHS_SIZE, *other = here->before.ptr;
         uint64_t key_size = hf_load_be32(here->at), size = key_size + hf_load_be32(here->at + 4);
-        if (key_size < HF_KEY_OVERHEAD || (ptrdiff_t)(size + extras) > here->end - key)
+        if (key_size < names + TIME_AND_TYPE_SIZE || (ptrdiff_t)(size + extras) > here->end - key)
             return count;
         size_t stem = key_size - TIME_AND_TYPE_SIZE;
         size_t shorter = HF_MIN(stem, here->before.len - TIME_AND_TYPE_SIZE);
         size_t common = hf_first_difference(other, key, shorter);
-        if (common < names || common >= shorter || key[common] < other[common] ||
-            key[stem + 8] != HF_TYPE_PUT || (int64_t)hf_load_be64(key + stem) < earliest ||
+        if (common >= shorter || key[common] < other[common] || key[stem + 8] != HF_TYPE_PUT ||
+            (int64_t)hf_load_be64(key + stem) < earliest ||
             (extras > 0 && hf_load_be32(key + size) >> (32 - 8 * extras) != 0))
             return count;
+        if (common < names) {
+            if (!rows || common < 2 || common >= row_end ||
+                hf_agreeing_padded(other + row_end, key + row_end, names - row_end) <
+                    names - row_end)
+                return count;
+            ++*rows;
+        }
         here->before = hf_bytes_at(key, key_size);
         here->at = key + size + extras;
     }
 }
 
+/* With `is_inside`, rows may be taken to lie in the range without a look. */
 static HF_ALWAYS_INLINE hf_status take_plain_cells(counter *self, hf_bytes payload,
                                                    const hf_cell_layout *layout, size_t extras,
-                                                   hf_error *err)
+                                                   bool is_inside, hf_key *last)
 {
     place here = {payload.ptr, payload.ptr + payload.len, {0}};
     hf_key before = self->last.cell.key, key;
@@ -107,17 +118,35 @@ static HF_ALWAYS_INLINE hf_status take_plain_cells(counter *self, hf_bytes paylo
             here.at = wire.at;
         }
         size_t names = (size_t)(key.qualifier.ptr - start);
-        uint64_t passed = pass_columns(&here, names, extras, self->earliest);
+        uint64_t rows = 0, passed = pass_columns(&here, is_inside ? &rows : NULL, 2 + key.row.len,
+                                                 names, extras, self->earliest);
+        self->count.rows += rows;
         self->count.columns += self->is_inside ? passed : 0;
         self->count.cells += self->is_inside ? passed : 0;
         self->stored += passed;
-        before = key;
-        before.qualifier =
-            hf_bytes_at(here.before.ptr + names, here.before.len - TIME_AND_TYPE_SIZE - names);
-        before.timestamp =
-            (int64_t)hf_load_be64(here.before.ptr + here.before.len - TIME_AND_TYPE_SIZE);
+        hf_key_parse(&before, here.before);
     }
-    return payload.len ? hf_hold_key(&self->last, &before, err) : HF_OK;
+    *last = before;
+    return HF_OK;
+}
+
+static hf_status take_payload(counter *self, hf_bytes payload, const hf_cell_layout *layout,
+                              hf_error *err)
+{
+    const counter at_start = *self;
+    size_t extras = 2U * layout->tags + layout->seqids;
+    hf_key last;
+    if (payload.len == 0)
+        return HF_OK;
+    /* A constant gives the usual layout a loop of its own. */
+    hf_status status = !self->is_inside ? HF_END
+                       : extras == 3    ? take_plain_cells(self, payload, layout, 3, true, &last)
+                                     : take_plain_cells(self, payload, layout, extras, true, &last);
+    if (status != HF_OK || !hf_row_range_holds(self->rows, HF_ORDER_CELL, last.row)) {
+        *self = at_start;
+        status = take_plain_cells(self, payload, layout, extras, false, &last);
+    }
+    return status == HF_OK ? hf_hold_key(&self->last, &last, err) : status;
 }
 
 static hf_status take_block(counter *self, const hf_reader *reader, const hf_block *block,
@@ -133,10 +162,7 @@ static hf_status take_block(counter *self, const hf_reader *reader, const hf_blo
     }
     hf_bytes payload;
     HF_TRY(hf_reader_unpack(&payload, reader, block, stored, &scratch->unpacking, err));
-    /* A constant gives the usual layout a loop of its own. */
-    return layout->tags && layout->seqids
-               ? take_plain_cells(self, payload, layout, 3, err)
-               : take_plain_cells(self, payload, layout, 2U * layout->tags + layout->seqids, err);
+    return take_payload(self, payload, layout, err);
 }
 
 static hf_status take_blocks(counter *self, hf_pass *pass, const hf_reader *reader,
