@@ -95,6 +95,14 @@ static void free_chunks(struct hf_arena_chunk *chunk)
     }
 }
 
+size_t hf_arena_size(const hf_arena *arena)
+{
+    size_t size = 0;
+    for (const struct hf_arena_chunk *chunk = arena->chunks; chunk; chunk = chunk->older)
+        size += chunk->size;
+    return size;
+}
+
 void hf_arena_reset(hf_arena *arena)
 {
     struct hf_arena_chunk *newest = arena->chunks;

@@ -18,6 +18,8 @@ void *hf_arena_array(hf_arena *arena, size_t count, size_t item_size);
 /* A NUL follows the copy, so it is a C string too. Empty on failure. */
 hf_bytes hf_arena_copy(hf_arena *arena, hf_bytes bytes);
 char *hf_arena_printf(hf_arena *arena, const char *format, ...) HF_PRINTF(2, 3);
+/* The memory that it holds. */
+size_t hf_arena_size(const hf_arena *arena);
 /* Ends every allocation, but keeps the newest chunk for reuse. */
 void hf_arena_reset(hf_arena *arena);
 void hf_arena_release(hf_arena *arena);

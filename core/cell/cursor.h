@@ -15,6 +15,7 @@ typedef struct {
     int64_t offset;   /* their block's, or -1 */
     uint32_t *inputs; /* straight from a merge, which input gave each cell; otherwise NULL */
     bool padded;      /* HF_SLACK readable bytes follow every field, as in a buffer or an arena */
+    size_t memory;    /* that the file's cursor and reader hold meanwhile; 0 if unknown */
 } hf_batch;
 
 typedef struct {

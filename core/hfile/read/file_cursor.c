@@ -26,6 +26,14 @@ static void shed_buffers(block_cursor *cursor)
     hf_buffer_release(&unpacking->compressed);
 }
 
+static size_t memory_of(const block_cursor *cursor)
+{
+    const hf_decoder *decoder = &cursor->scratch.decoder;
+    return cursor->pass.walk.window.bytes.capacity + cursor->scratch.unpacking.plain.capacity +
+           decoder->cells.capacity * sizeof(hf_cell) + hf_arena_size(&decoder->rebuilt) +
+           hf_arena_size(&cursor->reader->arena);
+}
+
 static hf_status block_cursor_next(hf_cursor *self, hf_batch *batch, hf_error *err)
 {
     block_cursor *cursor = (block_cursor *)self;
@@ -54,6 +62,7 @@ static hf_status block_cursor_next(hf_cursor *self, hf_batch *batch, hf_error *e
     if (status == HF_OK)
         hf_progress_add(reader->context, block.size);
     shed_buffers(cursor);
+    batch->memory = memory_of(cursor);
     if (status < 0 && (cursor->failure = malloc(sizeof *err))) {
         *cursor->failure = *err;
         return HF_OK;
