@@ -143,7 +143,8 @@ static hf_status supply_block(hf_bytes *records, void *state, hf_error *err)
     if (reader->unread.start >= reader->unread.end)
         return HF_END;
     HF_TRY(read_block(reader, err));
-    hf_progress_add(reader->runs->context, reader->packed.len);
+    if (!reader->runs->hides_progress)
+        hf_progress_add(reader->runs->context, reader->packed.len);
     *records = hf_buffer_bytes(&reader->records);
     return HF_OK;
 }
@@ -224,7 +225,8 @@ static hf_status open_group(hf_cursor **out, struct group group, hf_error *err)
                           .open = open_run,
                           .state = state,
                           .free_state = free,
-                          .order = group.runs->by.order};
+                          .order = group.runs->by.order,
+                          .by_seqid = group.runs->by_seqid};
     return hf_cursor_merge(out, &plan, err);
 }
 
@@ -287,7 +289,8 @@ static hf_status merge_group(hf_sorted_run *merged, hf_runs *runs, struct group 
 hf_status hf_runs_reduce(hf_runs *runs, size_t budget, hf_error *err)
 {
     while (group_from(runs, 0, budget).count < runs->list.count) {
-        hf_progress_begin(runs->context, "merging", hf_runs_size(runs));
+        if (!runs->hides_progress)
+            hf_progress_begin(runs->context, "merging", hf_runs_size(runs));
         size_t kept = 0;
         for (size_t first = 0; first < runs->list.count;) {
             struct group group = group_from(runs, first, budget);

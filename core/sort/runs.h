@@ -25,6 +25,8 @@ typedef struct {
 typedef struct {
     hf_context *context;
     hf_record_order by;
+    bool by_seqid;       /* between runs, the higher sequence id wins a tie before arrival does */
+    bool hides_progress; /* context->progress follows other work */
     HF_ARRAY(hf_sorted_run) list; /* in the order of their records' arrival */
     HF_ARRAY(uint64_t) marks;     /* the offsets of some blocks, ascending, for finding a row */
     bool open;

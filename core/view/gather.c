@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/cell/merge.h"
+#include "core/sort/passes.h"
 #include "core/view/ties.h"
 
 /* The merge's inputs are the parts in order, and then one sort of all the rest. */
@@ -95,5 +95,5 @@ hf_status hf_cursor_gather(hf_cursor **out, const hf_gather_plan *plan, hf_error
                            .ranked_count = self->ordered,
                            .order = plan->order,
                            .by_seqid = plan->ties == HF_TIES_BY_SEQID};
-    return hf_cursor_merge(out, &merge, err);
+    return hf_cursor_merge_in_passes(out, plan->context, &merge, err);
 }

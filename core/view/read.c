@@ -1,8 +1,8 @@
 #include "core/view/read.h"
 
 #include "core/cell/filter/filter.h"
-#include "core/cell/merge.h"
 #include "core/dataset/logs/log_cells.h"
+#include "core/sort/passes.h"
 #include "core/view/file_rows.h"
 #include "core/view/gaps.h"
 #include "core/view/groups.h"
@@ -99,7 +99,7 @@ hf_status hf_dataset_merge(hf_cursor **out, const hf_input **inputs, const hf_da
                           .first_rows = seeks_exactly ? read->first_rows : NULL,
                           .order = dataset->order,
                           .by_seqid = true};
-    HF_TRY(hf_cursor_merge(out, &plan, err));
+    HF_TRY(hf_cursor_merge_in_passes(out, dataset->context, &plan, err));
     return seeks_exactly ? HF_OK
                          : hf_cursor_rewrite(out, *out, keep_selected_rows, read, NULL, err);
 }
@@ -193,6 +193,6 @@ hf_status hf_dataset_read_extras(hf_cursor **out, const hf_dataset *dataset,
                           .free_state = free_reading,
                           .order = dataset->order,
                           .by_seqid = true};
-    HF_TRY(hf_cursor_merge(out, &plan, err));
+    HF_TRY(hf_cursor_merge_in_passes(out, dataset->context, &plan, err));
     return hf_cursor_select(out, *out, selection, dataset->order, err);
 }

@@ -1,9 +1,9 @@
 #include "core/ops/verify/load/overlap.h"
 
 #include "core/base/number.h"
-#include "core/cell/merge.h"
 #include "core/hfile/read/scan.h"
 #include "core/ops/verify/file/cell_faults.h"
+#include "core/sort/passes.h"
 #include "core/view/file_rows.h"
 #include "core/view/read.h"
 
@@ -332,7 +332,7 @@ static hf_status count_all(overlap_check *self, hf_error *err)
                           .first_rows = first_rows,
                           .by_seqid = true};
     hf_cursor *merged;
-    HF_TRY(hf_cursor_merge(&merged, &plan, err));
+    HF_TRY(hf_cursor_merge_in_passes(&merged, overlap->prediction->verifier->context, &plan, err));
     hf_batch batch;
     hf_status status;
     while ((status = hf_cursor_next_batch(&batch, merged, err)) == HF_OK &&
