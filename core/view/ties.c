@@ -1,13 +1,11 @@
-/*
- * A cell goes through the sort with its origin as a number before its tags: its part or, in dumps,
- * whether the line before it has the same key. Empty tags stand for 0.
- */
+/* A cell's origin is its part or, in dumps, whether the line before it has the same key. */
 #include "core/view/ties.h"
 
 #include "core/base/array.h"
 #include "core/base/number.h"
-#include "core/base/wire.h"
+#include "core/hfile/write/writer.h"
 #include "core/sort/fold.h"
+#include "core/sort/origin.h"
 #include "core/sort/sort.h"
 #include "core/view/groups.h"
 
@@ -27,7 +25,7 @@ typedef struct {
     hf_held_cell last;
     hf_buffer tags;
 
-    HF_ARRAY(uint32_t) origins;
+    hf_origin_list origins;
     HF_ARRAY(rival) rivals;
 } sorting;
 
@@ -39,10 +37,7 @@ static bool in_dumps(const sorting *self)
 static hf_status add_origins(hf_batch *batch, void *state, hf_error *err)
 {
     sorting *self = state;
-    size_t size = batch->count * HF_VARINT_MAX;
-    for (size_t i = 0; i < batch->count; i++)
-        size += batch->cells[i].tags.len;
-    uint8_t *to = hf_buffer_reserve(&self->tags, size);
+    uint8_t *to = hf_origins_reserve(&self->tags, batch);
     if (!to)
         return hf_fail_memory(err);
     const hf_key *before = self->last.present ? &self->last.cell.key : NULL;
@@ -50,11 +45,7 @@ static hf_status add_origins(hf_batch *batch, void *state, hf_error *err)
         hf_cell *cell = &batch->cells[i];
         if (self->plan->dump_selection)
             self->origin = before && hf_key_equal(before, &cell->key);
-        if (self->origin == 0 && cell->tags.len == 0)
-            continue;
-        uint8_t *start = to;
-        to = hf_bytes_put(hf_store_uvar(to, self->origin), cell->tags);
-        cell->tags = hf_bytes_at(start, (size_t)(to - start));
+        to = hf_origin_add(to, cell, self->origin);
     }
     return before ? hf_hold_key(&self->last, before, err) : HF_OK;
 }
@@ -71,18 +62,7 @@ static hf_status open_part(hf_cursor **out, size_t index, void *state, hf_error 
 static hf_status remove_origins(hf_batch *batch, void *state, hf_error *err)
 {
     sorting *self = state;
-    HF_TRY(HF_ARRAY_RESERVE(&self->origins, batch->count, err));
-    batch->inputs = self->origins.items;
-    for (size_t i = 0; i < batch->count; i++) {
-        hf_bytes *tags = &batch->cells[i].tags;
-        batch->inputs[i] = 0;
-        if (tags->len == 0)
-            continue;
-        hf_wire wire = hf_wire_over(*tags);
-        batch->inputs[i] = (uint32_t)hf_wire_uvar(&wire);
-        *tags = hf_bytes_after(*tags, (size_t)(wire.at - tags->ptr));
-    }
-    return HF_OK;
+    return hf_origins_remove(batch, &self->origins, err);
 }
 
 hf_status hf_fail_tie(const hf_cell *first, const hf_cell *second, const char *cause, hf_error *err)
@@ -157,18 +137,19 @@ static hf_status settle_ties(hf_batch *batch, void *state, hf_error *err)
     return HF_OK;
 }
 
+/* An hf_cell counts too, so small cells reach this before the writer's limit. */
+static size_t most_held(const hf_context *context)
+{
+    return HF_MIN(context->max_block_size, 2 * hf_most_for_equal_keys(context));
+}
+
 static hf_status refuse_large(hf_cursor **out, hf_cursor *group, void *state, hf_error *err)
 {
     const sorting *self = state;
     const hf_cell *cell;
     *out = NULL;
-    if (hf_cursor_next(&cell, group, err) == HF_OK) {
-        hf_error_set(err, HF_EDATA, "write.size", -1,
-                     "the cells with the key %s must share a block, and exceed the limit of %s",
-                     hf_show_key(&cell->key).text,
-                     hf_show_size(self->plan->context->max_block_size).text);
-        hf_error_advise(err, "keep one with --duplicates first or last, or raise --max-block-size");
-    }
+    if (hf_cursor_next(&cell, group, err) == HF_OK)
+        hf_fail_equal_keys(&cell->key, most_held(self->plan->context), err);
     hf_cursor_free(group);
     return hf_error_status(err);
 }
@@ -202,7 +183,7 @@ hf_status hf_cursor_sort_parts(hf_cursor **out, const hf_gather_plan *plan, cons
     }
     if (plan->ties == HF_TIES_BY_PART || (count == 1 && !in_dumps(self)))
         return hf_cursor_rewrite(out, cells, remove_origins, self, free_sorting, err);
-    hf_group_plan ties = {hf_key_equal, settle_ties, refuse_large, plan->context->max_block_size,
+    hf_group_plan ties = {hf_key_equal, settle_ties, refuse_large, most_held(plan->context),
                           self,         free_sorting};
     return hf_cursor_groups(out, cells, &ties, err);
 }

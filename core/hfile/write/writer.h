@@ -12,6 +12,14 @@
 /* For each of the three block sizes in the settings. */
 #define HF_LARGEST_BLOCK_SIZE (32 * HF_MIB)
 
+/* Cells with one key share a block, so they are held whole, and more than once on their way. */
+static inline size_t hf_most_for_equal_keys(const hf_context *context)
+{
+    return HF_MAX(context->memory / 4, 16 * HF_MIB);
+}
+/* HF_EDATA, write.size. */
+hf_status hf_fail_equal_keys(const hf_key *key, size_t limit, hf_error *err);
+
 typedef struct {
     hf_bytes name, value;
 } hf_named_bytes;

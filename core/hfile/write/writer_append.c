@@ -131,6 +131,9 @@ static hf_status admit(key_step *step, const hf_writer *writer, const hf_cell *c
     HF_TRY(hf_writer_vet(writer, cell, previous, err));
     if (*step == SUSPECT)
         *step = previous && hf_bytes_equal(previous->row, cell->key.row) ? NEW_COLUMN : NEW_ROW;
+    size_t most_equal = hf_most_for_equal_keys(writer->context);
+    if (*step == SAME_KEY && open_size(writer) > writer->settings.block_size + most_equal)
+        return hf_fail_equal_keys(&cell->key, most_equal, err);
     return fits_block(writer, cell, *step) ? HF_OK : hf_writer_fail_size(writer, cell, err);
 }
 

@@ -79,6 +79,16 @@ hf_status hf_writer_vet(const hf_writer *writer, const hf_cell *cell, const hf_k
     return HF_EORDER;
 }
 
+hf_status hf_fail_equal_keys(const hf_key *key, size_t limit, hf_error *err)
+{
+    hf_error_set(err, HF_EDATA, "write.size", -1,
+                 "the cells with the key %s must share a block, and exceed the limit of %s",
+                 hf_show_key(key).text, hf_show_size(limit).text);
+    hf_error_advise(err, "keep one with --duplicates first or last, or raise --memory and "
+                         "--max-block-size");
+    return HF_EDATA;
+}
+
 hf_status hf_writer_fail_size(const hf_writer *writer, const hf_cell *cell, hf_error *err)
 {
     return refuse(err, "write.size", cell,
