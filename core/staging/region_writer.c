@@ -1,6 +1,18 @@
-/* Routing one thread's cells to a file for each family, and cutting those at regions and sizes. */
+/*
+ * Routing one thread's cells to a file for each family, and cutting those at regions and sizes. The
+ * families that do not fit beside the first wait, and are written one by one at the end.
+ */
+#include <sys/resource.h>
+
 #include "core/schema/splits.h"
 #include "core/staging/staging.h"
+#include "core/staging/waiting.h"
+
+/* The blocks that a file's writer has in flight for each thread, and its bytes on their way out. */
+#define WRITER_MEMORY_PER_THREAD (2 * HF_MIB)
+#define OUTPUT_MEMORY (4 * HF_MIB)
+/* Those of a usual table never wait. */
+#define FEW_FAMILIES 4
 
 typedef struct {
     uint8_t name[HF_MAX_FAMILY_LENGTH];
@@ -10,13 +22,45 @@ typedef struct {
     hf_staged_file file;
     hf_bytes stop;      /* the row that starts the next region, or none */
     uint64_t cell_size; /* of the file's cells so far */
+    bool waits;
+    hf_waiting_cells waiting;
 } family_stream;
 
 struct hf_region_writer {
     hf_staging *staging;
     HF_ARRAY(family_stream) streams;
     size_t latest; /* the stream that was used last */
+    size_t most_open;
+    hf_runs runs; /* of the cells that wait */
 };
+
+static size_t memory_of_file(const hf_context *context)
+{
+    return context->threads * WRITER_MEMORY_PER_THREAD + OUTPUT_MEMORY;
+}
+
+/* Inputs may hold half of the limit. */
+static size_t most_files(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_NOFILE, &limit) == 0 ? (size_t)(limit.rlim_cur / 4) : SIZE_MAX;
+}
+
+static size_t open_files(const hf_context *context, size_t families)
+{
+    size_t most = HF_MIN(context->memory / 2 / memory_of_file(context), most_files());
+    return HF_MIN(HF_MAX(families, 1), HF_MAX(most, FEW_FAMILIES));
+}
+
+size_t hf_region_writer_memory(const hf_context *context, size_t families)
+{
+    return open_files(context, families) * context->threads * WRITER_MEMORY_PER_THREAD;
+}
+
+size_t hf_most_region_writers(const hf_context *context, size_t families)
+{
+    return HF_MAX(most_files() / open_files(context, families), 1);
+}
 
 static bool serves(const family_stream *stream, hf_bytes family)
 {
@@ -38,7 +82,8 @@ static hf_status find_stream(family_stream **out, hf_region_writer *self, hf_byt
         return hf_fail_fix(err, HF_ELIMIT, "check that the family is not a field that varies",
                            "the cells have more than %d families, such as '%s'",
                            HF_MAX_STAGED_FAMILIES, hf_show(family).text);
-    family_stream stream = {.name_length = family.len};
+    family_stream stream = {.name_length = family.len,
+                            .waits = self->streams.count >= self->most_open};
     HF_TRY(hf_staging_settings(&stream.settings, self->staging, family, err));
     hf_bytes_put(stream.name, family);
     HF_TRY(HF_ARRAY_PUSH(&self->streams, stream, err));
@@ -110,6 +155,14 @@ static size_t take_run(family_stream *stream, const hf_cell *cells, size_t count
     return taken;
 }
 
+static size_t count_of_family(const family_stream *stream, const hf_cell *cells, size_t count)
+{
+    size_t taken = 1;
+    while (taken < count && serves(stream, cells[taken].key.family))
+        taken++;
+    return taken;
+}
+
 static hf_status append(hf_region_writer *self, const hf_batch *batch, hf_error *err)
 {
     uint64_t max_size = self->staging->options.max_file_size;
@@ -118,6 +171,11 @@ static hf_status append(hf_region_writer *self, const hf_batch *batch, hf_error 
         const hf_key *first = &run.cells[0].key;
         family_stream *stream;
         HF_TRY(find_stream(&stream, self, first->family, err));
+        if (stream->waits) {
+            run.count = count_of_family(stream, run.cells, left);
+            HF_TRY(hf_waiting_add(&stream->waiting, &self->runs, &run, err));
+            continue;
+        }
         if (stream->writer && ends_file(stream, first->row, max_size))
             HF_TRY(end_file(stream, self->staging, err));
         if (!stream->writer)
@@ -135,6 +193,8 @@ hf_status hf_region_writer_create(hf_region_writer **out, hf_staging *staging, h
     if (!(*out = calloc(1, sizeof **out)))
         return hf_fail_memory(err);
     (*out)->staging = staging;
+    (*out)->most_open = open_files(staging->context, HF_MAX_STAGED_FAMILIES);
+    (*out)->runs = (hf_runs){.context = staging->context, .hides_progress = true};
     return HF_OK;
 }
 
@@ -146,10 +206,29 @@ hf_status hf_region_writer_append(hf_region_writer *self, const hf_batch *batch,
     return status;
 }
 
+static hf_status append_waiting(hf_region_writer *self, family_stream *stream, hf_error *err)
+{
+    hf_cursor *cells;
+    HF_TRY(hf_waiting_read(&cells, &stream->waiting, &self->runs, err));
+    stream->waits = false;
+    hf_batch batch;
+    hf_status status;
+    while ((status = hf_cursor_next_batch(&batch, cells, err)) == HF_OK &&
+           (status = append(self, &batch, err)) == HF_OK)
+        continue;
+    hf_cursor_free(cells);
+    hf_waiting_release(&stream->waiting);
+    return status < 0 ? status : HF_OK;
+}
+
 hf_status hf_region_writer_finish(hf_region_writer *self, hf_error *err)
 {
-    for (size_t i = 0; i < self->streams.count; i++)
-        HF_TRY(end_file(&self->streams.items[i], self->staging, err));
+    for (size_t i = 0; i < self->streams.count; i++) {
+        family_stream *stream = &self->streams.items[i];
+        if (stream->waits)
+            HF_TRY(append_waiting(self, stream, err));
+        HF_TRY(end_file(stream, self->staging, err));
+    }
     return HF_OK;
 }
 
@@ -157,8 +236,11 @@ void hf_region_writer_free(hf_region_writer *self)
 {
     if (!self)
         return;
-    for (size_t i = 0; i < self->streams.count; i++)
+    for (size_t i = 0; i < self->streams.count; i++) {
         hf_writer_free(self->streams.items[i].writer);
+        hf_waiting_release(&self->streams.items[i].waiting);
+    }
+    hf_runs_release(&self->runs);
     free(self->streams.items);
     free(self);
 }

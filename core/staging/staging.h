@@ -12,7 +12,6 @@
 
 /* HBase's hbase.hregion.max.filesize. */
 #define HF_DEFAULT_MAX_FILE_SIZE ((uint64_t)10 << 30)
-/* Each costs a region writer an open file and a few blocks of memory. */
 #define HF_MAX_STAGED_FAMILIES 256
 
 /* Gives the settings of an input, for the table and the options to amend. On any thread. */
@@ -47,6 +46,10 @@ hf_status hf_staging_summary_copy(hf_staging_summary *copy, const hf_staging_sum
 
 /* hf_staging_drain in steps, for a caller that has no cursor. After a failure, do not commit. */
 typedef struct hf_region_writer hf_region_writer;
+
+/* What one may take for so many families, and how many such the limit on open files allows. */
+size_t hf_region_writer_memory(const hf_context *context, size_t families);
+size_t hf_most_region_writers(const hf_context *context, size_t families);
 
 hf_status hf_region_writer_create(hf_region_writer **out, hf_staging *staging, hf_error *err);
 hf_status hf_region_writer_append(hf_region_writer *self, const hf_batch *batch, hf_error *err);

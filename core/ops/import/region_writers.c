@@ -6,9 +6,6 @@
 #include "core/ops/import/import.h"
 #include "core/sort/fold.h"
 
-/* The blocks that a file's writer has in flight, for each thread. */
-#define WRITER_MEMORY (2 * HF_MIB)
-
 struct range_writer {
     hf_row_range rows;
     uint64_t size;
@@ -195,10 +192,11 @@ static hf_status add_up(hf_import *import, const struct range_writer *writers, s
 
 hf_status hf_import_write_regions(hf_import *import, hf_error *err)
 {
-    size_t threads = import->context->threads;
+    const hf_context *context = import->context;
     size_t families = hf_import_reader_columns(import->reader)->family_count;
-    size_t count =
-        HF_MIN(threads, hf_sorter_readers(import->sorter, families * threads * WRITER_MEMORY));
+    size_t fitting = hf_sorter_readers(import->sorter, hf_region_writer_memory(context, families));
+    size_t allowed = hf_most_region_writers(context, families);
+    size_t count = HF_MIN(context->threads, HF_MIN(fitting, allowed));
     struct range_writer *writers = hf_arena_array(&import->arena, count, sizeof *writers);
     if (!writers)
         return hf_fail_memory(err);
