@@ -8,19 +8,21 @@
 #ifndef HF_CELL_NEW_VERSION_BEHAVIOR_H
 #define HF_CELL_NEW_VERSION_BEHAVIOR_H
 
-#include "core/cell/masks.h"
+#include "core/cell/moments.h"
 
 #define HF_NO_SEQID UINT64_MAX
 
 typedef struct {
-    struct hf_span *spans; /* by falling sequence id; NULL until it is first used */
-    size_t count, capacity;
-    hf_arena arena;
+    hf_moment *spans;   /* their moments; NULL until it is first used */
+    hf_moment *deletes; /* the markers of one version, by timestamp */
+    hf_moment_editor editor;
 } hf_timeline;
 
 /* {0} is empty. */
 typedef struct {
     hf_timeline row, column;
+    uint64_t last_number; /* given to an arrival or an owner */
+    bool has_failed;
 } hf_version_history;
 
 void hf_version_history_begin_row(hf_version_history *history);
