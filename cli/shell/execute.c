@@ -204,6 +204,8 @@ static hf_status run_statement(size_t *visit, struct invocation *call, struct st
     size_t first = statement->words.count > 1 && strcmp(statement->words.items[0], "hfsh") == 0;
     const char *const *words = statement->words.items + first;
     HF_TRY(find_command(call, words[0], err));
+    if (strcmp(call->command->name, "put") != 0 && strcmp(call->command->name, "delete") != 0)
+        kept_dataset_forget(&call->shell->kept);
     HF_TRY(parse_arguments(call, words + 1, statement->words.count - first - 1, err));
     if (!call->command->ignores_settings)
         HF_TRY(settings_apply(&call->shell->settings, call, err));

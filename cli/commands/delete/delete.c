@@ -103,6 +103,7 @@ static hf_status delete_target(struct deletion *deletion, hf_error *err)
     struct edit_target *target = &deletion->target;
     struct edit_log *log = &target->call->shell->edits;
     HF_TRY(edit_target_begin(target, err));
+    HF_TRY(edit_target_see_edits(target, NULL, err));
     bool has_time = edit_target_has_time(target);
     int64_t time = 0;
     if (has_time)
@@ -135,7 +136,7 @@ static hf_status run_delete(struct invocation *call, hf_error *err)
                                 .one_version = option_given(call, "one-version"),
                                 .by_clock = option_given(call, "by-clock")};
     hf_status status = delete_target(&deletion, err);
-    hf_dataset_free(deletion.target.dataset);
+    edit_target_end(&deletion.target);
     free(deletion.markers.items);
     return status;
 }

@@ -106,14 +106,16 @@ static hf_status plan_replacement(hf_replacement *plan, const struct edit_target
 static hf_status add_edits(struct edit_target *target, const hf_cell *put, hf_error *err)
 {
     struct invocation *call = target->call;
+    bool replaces = option_given(call, "replace");
+    HF_TRY(edit_target_see_edits(target, replaces ? NULL : &put->key, err));
     hf_cell owed;
     size_t count = edit_log_owes_marker(&owed, &call->shell->edits, &put->key);
     if (count)
         HF_TRY(hf_dataset_add_cells(target->dataset,
                                     &(hf_extra_cells){"pending edits", &owed, .count = 1}, err));
     hf_replacement plan = {put, .count = 1};
-    HF_TRY(option_given(call, "replace") ? plan_replacement(&plan, target, *put, err)
-                                         : warn_about_put(target, put, err));
+    HF_TRY(replaces ? plan_replacement(&plan, target, *put, err)
+                    : warn_about_put(target, put, err));
     hf_cell *made = hf_arena_array(&call->arena, 1 + plan.count, sizeof *made);
     if (!made)
         return hf_fail_memory(err);
@@ -148,7 +150,7 @@ static hf_status run_put(struct invocation *call, hf_error *err)
         .call = call, .logs = option_given(call, "replace") ? HF_LOGS_IF_ANY : HF_LOGS_NONE};
     hf_buffer value = {0}, tags = {0};
     hf_status status = put(&target, &value, &tags, err);
-    hf_dataset_free(target.dataset);
+    edit_target_end(&target);
     hf_buffer_release(&value);
     hf_buffer_release(&tags);
     return status;

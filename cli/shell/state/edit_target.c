@@ -45,8 +45,12 @@ hf_status edit_target_begin(struct edit_target *target, hf_error *err)
     target->query = (hf_query){.mode = HF_READ_VISIBLE, .now = hf_time_now(HF_TIME_MS)};
     HF_TRY(options_exclude(target->call, "ts", "earliest", err));
     HF_TRY(read_target(target, err));
-    HF_TRY(
-        open_rows(&target->dataset, target->call, target->query.selection.rows, target->logs, err));
+    if (target->logs == HF_LOGS_NONE)
+        HF_TRY(kept_dataset_lend(&target->dataset, target->call, err));
+    target->borrows_dataset = target->dataset;
+    if (!target->dataset)
+        HF_TRY(open_stored_rows(&target->dataset, target->call, target->query.selection.rows,
+                                target->logs, err));
     const hf_dataset *dataset = target->dataset;
     if (dataset->layout == HF_LAYOUT_ROOT)
         return hf_fail_fix(err, HF_EUSAGE, "`ls` lists its tables, and `open NAME` picks one",
@@ -61,6 +65,26 @@ hf_status edit_target_begin(struct edit_target *target, hf_error *err)
         return hf_fail_fix(err, HF_EUSAGE, "`info` lists the families; letter case counts",
                            "the table has no family '%s'", hf_show(target->column.family).text);
     return HF_OK;
+}
+
+hf_status edit_target_see_edits(struct edit_target *target, const hf_key *put, hf_error *err)
+{
+    struct invocation *call = target->call;
+    const struct edit_log *log = &call->shell->edits;
+    const hf_selection *selection = &target->query.selection;
+    hf_key column = {selection->row, target->column.family, .qualifier = target->column.qualifier};
+    struct workspace view;
+    HF_TRY(target->has_column && !target->column.whole_family
+               ? edit_log_view_column(&view, log, column, put, &call->arena, err)
+               : edit_log_view(&view, log, selection->rows, &call->arena, err));
+    hf_extra_cells edits = {"pending edits", view.edits, .count = view.edit_count};
+    return edits.count ? hf_dataset_add_cells(target->dataset, &edits, err) : HF_OK;
+}
+
+void edit_target_end(struct edit_target *target)
+{
+    if (!target->borrows_dataset)
+        hf_dataset_free(target->dataset);
 }
 
 int64_t edit_target_clock(const struct edit_target *target)

@@ -17,10 +17,14 @@ struct edit_target {
     hf_column column;
     bool has_column;
     hf_dataset *dataset;
+    bool borrows_dataset;
 };
 
-/* Start from {.call = call}, and end with hf_dataset_free(target.dataset) whatever happens. */
+/* Start from {.call = call}, and end with edit_target_end whatever happens. */
 hf_status edit_target_begin(struct edit_target *target, hf_error *err);
+/* Adds the pending edits that bear on it; given a put, only those that bear on its warnings. */
+hf_status edit_target_see_edits(struct edit_target *target, const hf_key *put, hf_error *err);
+void edit_target_end(struct edit_target *target);
 
 /* The clock in the --time-unit, later than at any earlier edit if the unit is fine enough. */
 int64_t edit_target_clock(const struct edit_target *target);

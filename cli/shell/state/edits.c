@@ -1,5 +1,7 @@
 #include "cli/shell/state/edits.h"
 
+#include "core/time/timestamp.h"
+
 static const hf_cell *cell_in_key_order(const struct edit_log *log, size_t rank)
 {
     return &log->made.items[log->by_key.items[rank]].held.cell;
@@ -128,22 +130,69 @@ void edit_log_release(struct edit_log *log)
     *log = (struct edit_log){0};
 }
 
-hf_status edit_log_view(struct workspace *workspace, const struct edit_log *log, hf_row_range rows,
-                        hf_arena *arena, hf_error *err)
+typedef struct {
+    size_t first, end;
+} rank_range;
+
+static hf_status view_ranks(struct workspace *workspace, const struct edit_log *log,
+                            const rank_range *ranges, size_t range_count, hf_arena *arena,
+                            hf_error *err)
 {
-    size_t first = lower_bound(log, hf_key_first_of_row(rows.start));
-    size_t end =
-        rows.stop.len ? lower_bound(log, hf_key_first_of_row(rows.stop)) : log->by_key.count;
-    size_t count = end > first ? end - first : 0;
+    size_t count = 0;
+    for (size_t i = 0; i < range_count; i++)
+        count += HF_MAX(ranges[i].first, ranges[i].end) - ranges[i].first;
     hf_cell *cells = hf_arena_array(arena, count, sizeof *cells);
     if (!cells)
         return hf_fail_memory(err);
-    for (size_t i = 0; i < count; i++) {
-        const struct edit *edit = &log->made.items[log->by_key.items[first + i]];
-        cells[i] = edit->held.cell;
-        cells[i].seqid = edit->step; /* NEW_VERSION_BEHAVIOR goes by the order of writing */
-    }
     workspace->edits = cells;
     workspace->edit_count = count;
+    for (size_t i = 0; i < range_count; i++) {
+        for (size_t rank = ranges[i].first; rank < ranges[i].end; rank++, cells++) {
+            const struct edit *edit = &log->made.items[log->by_key.items[rank]];
+            *cells = edit->held.cell;
+            cells->seqid = edit->step; /* NEW_VERSION_BEHAVIOR goes by the order of writing */
+        }
+    }
     return HF_OK;
+}
+
+hf_status edit_log_view(struct workspace *workspace, const struct edit_log *log, hf_row_range rows,
+                        hf_arena *arena, hf_error *err)
+{
+    rank_range ranks = {lower_bound(log, hf_key_first_of_row(rows.start)),
+                        rows.stop.len ? lower_bound(log, hf_key_first_of_row(rows.stop))
+                                      : log->by_key.count};
+    return view_ranks(workspace, log, &ranks, 1, arena, err);
+}
+
+/* Of the column's edits from this timestamp down. */
+static rank_range ranks_from(const struct edit_log *log, hf_key column, int64_t timestamp)
+{
+    hf_key first = {column.row, column.family, column.qualifier, timestamp, HF_TYPE_MAXIMUM};
+    hf_key last = {column.row, column.family, column.qualifier, INT64_MIN, 0};
+    return (rank_range){lower_bound(log, first), lower_bound(log, last)};
+}
+
+/* A cell's fate depends only on those before it. A put's warnings name one version after it. */
+static size_t end_for_put(const struct edit_log *log, const hf_key *put)
+{
+    rank_range older = ranks_from(log, *put, put->timestamp);
+    for (size_t rank = older.first; rank < older.end; rank++) {
+        const hf_key *key = &cell_in_key_order(log, rank)->key;
+        if (key->type == HF_TYPE_PUT && !hf_timestamp_is_inverted(key->timestamp))
+            return rank + 1;
+    }
+    return older.end;
+}
+
+hf_status edit_log_view_column(struct workspace *workspace, const struct edit_log *log,
+                               hf_key column, const hf_key *put, hf_arena *arena, hf_error *err)
+{
+    /* A family's markers have an empty qualifier. */
+    rank_range ranks[] = {ranks_from(log, (hf_key){column.row, .family = column.family}, INT64_MAX),
+                          ranks_from(log, column, INT64_MAX)};
+    if (put)
+        ranks[1].end = end_for_put(log, put);
+    size_t skipped = column.qualifier.len == 0;
+    return view_ranks(workspace, log, ranks + skipped, HF_COUNT(ranks) - skipped, arena, err);
 }

@@ -45,5 +45,11 @@ static inline size_t edit_log_unsaved(const struct edit_log *log)
  */
 hf_status edit_log_view(struct workspace *workspace, const struct edit_log *log, hf_row_range rows,
                         hf_arena *arena, hf_error *err);
+/*
+ * The same with only those that bear on the column: its family's markers, and its own edits. For a
+ * put, these end with the first plain Put that is no newer.
+ */
+hf_status edit_log_view_column(struct workspace *workspace, const struct edit_log *log,
+                               hf_key column, const hf_key *put, hf_arena *arena, hf_error *err);
 
 #endif

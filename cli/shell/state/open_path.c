@@ -210,13 +210,19 @@ hf_status supply_path(struct invocation *call, const char *path, bool edits, hf_
                : HF_OK;
 }
 
+hf_status open_stored_rows(hf_dataset **out, struct invocation *call, hf_row_range rows,
+                           hf_logs_mode logs, hf_error *err)
+{
+    const struct shell *shell = call->shell;
+    hf_open_options how = {.no_wal = logs == HF_LOGS_NONE, .rows = rows, .lenient = true};
+    return open_dataset_path(out, call, shell->path ? shell->path : "", how, err);
+}
+
 hf_status open_rows(hf_dataset **out, struct invocation *call, hf_row_range rows, hf_logs_mode logs,
                     hf_error *err)
 {
-    const struct shell *shell = call->shell;
     struct workspace view;
-    HF_TRY(edit_log_view(&view, &shell->edits, rows, &call->arena, err));
-    hf_open_options how = {.no_wal = logs == HF_LOGS_NONE, .rows = rows, .lenient = true};
-    HF_TRY(open_dataset_path(out, call, shell->path ? shell->path : "", how, err));
+    HF_TRY(edit_log_view(&view, &call->shell->edits, rows, &call->arena, err));
+    HF_TRY(open_stored_rows(out, call, rows, logs, err));
     return add_pending_edits(out, &view, err);
 }

@@ -24,5 +24,8 @@ hf_status supply_path(struct invocation *call, const char *path, bool edits, hf_
 /* These rows of what is open, with the edits to them. Its problems surface only in a read. */
 hf_status open_rows(hf_dataset **out, struct invocation *call, hf_row_range rows, hf_logs_mode logs,
                     hf_error *err);
+/* The same without the edits. */
+hf_status open_stored_rows(hf_dataset **out, struct invocation *call, hf_row_range rows,
+                           hf_logs_mode logs, hf_error *err);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef CLI_SHELL_STATE_STATE_H
 #define CLI_SHELL_STATE_STATE_H
 
+#include "cli/shell/state/kept_dataset.h"
 #include "cli/shell/state/settings.h"
 #include "cli/shell/state/tables.h"
 #include "core/base/context.h"
@@ -17,6 +18,7 @@ struct shell {
     struct table_identity table; /* that the path and the edits belong to */
     HF_ARRAY(struct table_aside) aside;
     bool table_is_chosen; /* by `open`, and no line has gone to another since */
+    struct kept_dataset kept;
     struct settings settings;
     int64_t last_clock_reading[HF_TIME_UNIT_COUNT];
     FILE *out; /* where a redirected `source` sends its commands' output, or NULL */

@@ -288,4 +288,5 @@ void tables_release(struct shell *shell)
     for (size_t i = 0; i < shell->aside.count; i++)
         release_table(&shell->aside.items[i]);
     free(shell->aside.items);
+    kept_dataset_forget(&shell->kept);
 }
