@@ -7,8 +7,8 @@
 #define ERROR_RATE 0.01F
 #define FOLDABLE_SIZE 128
 
-void hf_bloom_builder_init(hf_bloom_builder *builder, hf_bloom_kind kind, uint32_t prefix_length,
-                           size_t chunk_size, hf_order order)
+void hf_bloom_builder_init(hf_bloom_builder *builder, hf_context *context, hf_bloom_kind kind,
+                           uint32_t prefix_length, size_t chunk_size, hf_order order)
 {
     chunk_size = (chunk_size + FOLDABLE_SIZE - 1) / FOLDABLE_SIZE * FOLDABLE_SIZE;
     /* A ROWCOL filter is asked twice for each read. The mix of floats and doubles is Java's. */
@@ -25,6 +25,7 @@ void hf_bloom_builder_init(hf_bloom_builder *builder, hf_bloom_kind kind, uint32
         .chunk_size = chunk_size,
         .chunk_capacity = (size_t)(-bits / hashes * log(1 - exp(log(rate) / hashes))),
     };
+    builder->setter = (hf_bloom_bits){context, builder->bloom, .size = chunk_size};
     if (kind == HF_BLOOM_ROWCOL)
         builder->bloom.comparator =
             hf_bytes_of(order == HF_ORDER_META ? HF_META_COMPARATOR : HF_CELL_COMPARATOR);
@@ -45,29 +46,22 @@ static hf_status open_chunk(hf_bloom_builder *builder, hf_bytes first_key, hf_er
     return HF_ARRAY_PUSH(&builder->chunks, chunk, err);
 }
 
-static void fold(uint8_t *restrict lower, const uint8_t *restrict upper, size_t size)
-{
-    size_t at = 0;
-    for (; at + 8 <= size; at += 8)
-        hf_store_be64(lower + at, hf_load_be64(lower + at) | hf_load_be64(upper + at));
-    for (; at < size; at++)
-        lower[at] |= upper[at];
-}
-
-void hf_bloom_builder_close(hf_bloom_builder *builder)
+hf_status hf_bloom_builder_close(hf_bloom_builder *builder, hf_error *err)
 {
     if (builder->open_count == 0)
-        return;
+        return HF_OK;
     uint8_t *bits = open_bits(builder);
+    HF_TRY(hf_bloom_bits_finish(&builder->setter, bits, err));
     size_t size = builder->chunk_size, capacity = builder->chunk_capacity;
     for (; size % 2 == 0 && capacity > 2 * builder->open_count; size /= 2, capacity /= 2)
-        fold(bits, bits + size / 2, size / 2);
+        hf_bloom_bits_or(bits, bits + size / 2, size / 2);
     builder->bits.len -= builder->chunk_size - size;
     builder->chunks.items[builder->bloom.chunk_count++].size = (uint32_t)size;
     builder->bloom.total_bytes += size;
     builder->bloom.key_count += builder->open_count;
     builder->bloom.max_keys += capacity;
     builder->open_count = 0;
+    return HF_OK;
 }
 
 hf_status hf_bloom_builder_add(hf_bloom_builder *builder, const hf_key *key, hf_error *err)
@@ -81,9 +75,9 @@ hf_status hf_bloom_builder_add(hf_bloom_builder *builder, const hf_key *key, hf_
         return HF_OK;
     if (builder->open_count == 0)
         HF_TRY(open_chunk(builder, bytes, err));
-    hf_bloom_set(&builder->bloom, open_bits(builder), builder->chunk_size, bytes);
+    HF_TRY(hf_bloom_bits_add(&builder->setter, open_bits(builder), bytes, err));
     if (++builder->open_count == builder->chunk_capacity)
-        hf_bloom_builder_close(builder);
+        HF_TRY(hf_bloom_builder_close(builder, err));
     hf_buffer_set(&builder->last_key, bytes);
     return hf_buffer_check(&builder->last_key, err);
 }
@@ -120,6 +114,7 @@ void hf_bloom_builder_serialize(hf_buffer *out, const hf_bloom_builder *builder)
 
 void hf_bloom_builder_release(hf_bloom_builder *builder)
 {
+    hf_bloom_bits_release(&builder->setter);
     hf_buffer_release(&builder->bits);
     hf_buffer_release(&builder->last_key);
     hf_buffer_release(&builder->scratch);

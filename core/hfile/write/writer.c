@@ -92,10 +92,10 @@ static void set_up_blooms(hf_writer *writer)
     /* HBase searches a filter of rows in byte order, and so would miss rows of hbase:meta. */
     if (settings->order == HF_ORDER_META && general != HF_BLOOM_ROWCOL)
         general = deletes = HF_BLOOM_NONE;
-    hf_bloom_builder_init(&writer->bloom, general, settings->bloom_prefix_length,
+    hf_bloom_builder_init(&writer->bloom, writer->context, general, settings->bloom_prefix_length,
                           settings->bloom_block_size, settings->order);
-    hf_bloom_builder_init(&writer->delete_bloom, deletes, 0, settings->bloom_block_size,
-                          settings->order);
+    hf_bloom_builder_init(&writer->delete_bloom, writer->context, deletes, 0,
+                          settings->bloom_block_size, settings->order);
 }
 
 static hf_status set_up(hf_writer *writer, hf_error *err)
@@ -196,8 +196,8 @@ hf_status hf_writer_commit(hf_writer *writer, hf_error *err)
     if (writer->last_key_size) {
         hf_buffer_set(&writer->spare_key, stored_last_key(writer));
         HF_TRY(hf_buffer_check(&writer->spare_key, err));
-        hf_bloom_builder_close(&writer->bloom);
-        hf_bloom_builder_close(&writer->delete_bloom);
+        HF_TRY(hf_bloom_builder_close(&writer->bloom, err));
+        HF_TRY(hf_bloom_builder_close(&writer->delete_bloom, err));
         HF_TRY(close_block(writer, LAST_DATA, err));
     }
     HF_TRY(hf_block_writer_drain(&writer->blocks, err));
