@@ -13,11 +13,17 @@ bool hf_starts_json_record(hf_bytes text)
            hf_bytes_starts_with(hf_line_trim(hf_bytes_after(text, 1)), HF_LITERAL("\""));
 }
 
-/* Numbers become strings, since the library would round them to doubles and drop final zeros. */
-static void quote_numbers(hf_buffer *out, hf_bytes line)
+/*
+ * Numbers become strings, since the library would round them to doubles and drop final zeros. False
+ * if there are too many values, of which the library takes some 200 bytes for each.
+ */
+static bool quote_numbers(hf_buffer *out, hf_bytes line)
 {
-    size_t copied = 0;
+    size_t copied = 0, values = 0;
     for (size_t at = 0; at < line.len; at++) {
+        bool starts_value = line.ptr[at] == ',' || line.ptr[at] == '{' || line.ptr[at] == '[';
+        if (starts_value && ++values > HF_MAX_FIELDS)
+            return false;
         if (line.ptr[at] == '"') {
             while (++at < line.len && line.ptr[at] != '"')
                 at += line.ptr[at] == '\\';
@@ -32,16 +38,20 @@ static void quote_numbers(hf_buffer *out, hf_bytes line)
         }
     }
     hf_buffer_append(out, hf_bytes_after(line, copied));
+    return true;
 }
 
 static hf_status parse_record(hf_row_parser *parser, hf_error *err)
 {
     hf_buffer *text = &parser->json_text;
     text->len = 0;
-    quote_numbers(text, parser->splitter.line);
+    json_decref(parser->record);
+    parser->record = NULL;
+    if (!quote_numbers(text, parser->splitter.line))
+        return hf_fail_fix(err, HF_EDATA, "write one record on each line, as `jq -c` does",
+                           "the line has more than %d fields", HF_MAX_FIELDS);
     HF_TRY(hf_buffer_check(text, err));
     json_error_t fault;
-    json_decref(parser->record);
     HF_TRY(hf_json_parse(&parser->record, hf_buffer_bytes(text),
                          JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &fault, err));
     if (json_is_object(parser->record))
