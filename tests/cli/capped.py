@@ -22,7 +22,7 @@ def cap_time():
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
 
 
-def run_capped(*words):
+def run_capped(*words, **variables):
     with tempfile.TemporaryFile() as errors:
         child = subprocess.Popen(
             ["hfsh", *words, "--threads=4"],
@@ -30,7 +30,7 @@ def run_capped(*words):
             stdout=subprocess.DEVNULL,
             stderr=errors,
             preexec_fn=cap_time,
-            env=os.environ | {"ASAN_OPTIONS": "exitcode=99:quarantine_size_mb=8"},
+            env=os.environ | variables | {"ASAN_OPTIONS": "exitcode=99:quarantine_size_mb=8"},
         )
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)

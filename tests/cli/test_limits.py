@@ -8,10 +8,13 @@ import json
 import os
 import shutil
 import struct
+import subprocess
 import unittest
 from pathlib import Path
 
 from capped import MEMORY, MIB, run_capped
+from crafted import make_table, varint
+from roots import ONLY, TRACKER
 
 IMPORT = ["--columns=HBASE_ROW_KEY,f:q", "-o", "out"]
 LOG = Path(os.environ["ROOT"]) / "tests/data/logs/plain.wal"
@@ -22,9 +25,21 @@ def given(content):
     return "input"
 
 
-def zeros(size):
-    os.truncate(given(b""), size)
-    return "input"
+def zeros(size, path="input", start=b""):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_bytes(start)
+    os.truncate(path, size)
+    return str(path)
+
+
+def catalog(parts, **each):
+    columns = {f"k{n}": {"cf": "rowkey", "col": f"k{n}", "type": "int", **each} for n in range(parts)}
+    return given(json.dumps({"rowkey": ":".join(columns), "columns": columns}).encode())
+
+
+def written(name, lines):
+    run_capped("write", "--from=tsv", given(b"".join(lines)), "-o", name)
+    return name
 
 
 def endless_line():
@@ -33,8 +48,8 @@ def endless_line():
 
 
 class Limits(unittest.TestCase):
-    def refuses(self, status, cause, *words):
-        outcome = run_capped(*words)
+    def refuses(self, status, cause, *words, **variables):
+        outcome = run_capped(*words, **variables)
         self.assertIn(cause, outcome.said)
         self.assertEqual(outcome.status, status, outcome.said)
         self.assertLess(outcome.memory, MEMORY)
@@ -97,6 +112,92 @@ class Limits(unittest.TestCase):
         self.assertIn(sizes, log)
         claim = struct.pack(">iii", 2**31 - 1, 15, 2**31 - 24)
         self.refuses(1, "claims more", "dump", given(log.replace(sizes, claim, 1)))
+
+    def test_a_log_header_that_claims_two_gigabytes(self):
+        self.refuses(1, "header", "dump", zeros(1024 * MIB, start=b"PWAL" + varint(2**31 - 1)))
+
+    def test_equal_keys(self):
+        options = ["--memory=16M", "--duplicates=keep", "-oout"]
+        same = given(gzip.compress(b"r\tf:q\t1\tPut\t%b\n" % (b"v" * MIB)) * 400)
+        self.refuses(1, "limit of 16.0 MiB", "write", same, "--from=tsv", *options)
+        pair = b"".join(b"r\tf:q\t1\tPut\t%b\n" % (value * MIB) for value in (b"v", b"w"))
+        unlike = given(gzip.compress(pair) * 30)
+        self.refuses(1, "limit of 32.0 MiB", "write", unlike, "--from=tsv", *options)
+
+    def test_json_lines(self):
+        options = ["--row-key=k", "-oout"]
+        endless = given(gzip.compress(b'{"k": "') + gzip.compress(b"a" * MIB) * 8192)
+        self.refuses(1, "limit of 16.0 MiB", "import", endless, "--max-line=16M", *options)
+        for values in b"{}," * 4 * MIB, b"[" * 4 * MIB:
+            line = given(b'{"k": "r", "f:q": [%b0]}\n' % values)
+            self.refuses(1, "65536 fields", "import", line, *options)
+
+    def test_filters(self):
+        scan = "scan samples/items.hfile --filter "
+        long = "KeyOnlyFilter() AND " * 60_000 + "KeyOnlyFilter()"
+        self.refuses(2, "longer than 1.0 MiB", "-c", "source " + given(f"{scan}'{long}'".encode()))
+        self.refuses(2, "100 deep", *scan.split(), "(" * 100_000)
+        rows = written("letters", [b"r\tf:q\t1\tPut\t%bb\n" % (b"a" * 100)])
+        self.refuses(1, "steps", "scan", rows, "--filter", "ValueFilter(=, 'regexstring:^(a|aa)+$')")
+
+    def test_catalogs(self):
+        scan = ["scan", "samples/events.hfile", "--catalog"]
+        self.refuses(2, "than the limit", *scan, zeros(4 * MIB + 1))
+        self.refuses(2, "depth", *scan, given(b"[" * 4 * MIB))
+        self.refuses(2, "64 parts", *scan, catalog(65))
+        self.refuses(2, "65536", *scan, catalog(1, salt=65537))
+        columns = {name: {"cf": "rowkey", "col": name, "type": "int"} for name in "sk"}
+        columns["s"]["salt"] = 65536
+        salted = given(json.dumps({"rowkey": "s:k", "columns": columns}).encode())
+        self.refuses(2, "1,000,000", *scan, salted, *(f"--key=k={n}" for n in range(16)))
+
+    def test_rows_as_records(self):
+        wide = written("wide", (b"r\tf:%05d\t1\tPut\t%b\n" % (n, b"v" * 1500) for n in range(10_001)))
+        self.refuses(2, "10,000 columns", "export", wide, "-oout")
+        self.refuses(1, "held whole", "scan", wide, "--reverse", "--memory=1M")
+        whole = "--filter=SKIP ValueFilter(=, 'binary:v')"
+        self.refuses(1, "held whole", "count", wide, whole, "--memory=1M")
+        Path("empty").mkdir()
+        self.refuses(1, "--memory", "restore", "empty", "--from", wide, "--memory=1M", "-oout")
+
+    def test_records_of_a_restore_and_of_a_load(self):
+        shutil.copytree("samples/staging", "restored")
+        zeros(1024 * MIB, "restored/_RESTORE")
+        self.assertLess(run_capped("verify", "restored").memory, MEMORY)
+        self.assertIn(b"than the limit", subprocess.check_output(["hfsh", "verify", "restored"]))
+        loaded = ["verify", "--loaded", "--table-dir=samples/table"]
+        self.refuses(2, "than the limit", *loaded, zeros(1024 * MIB + 1, start=b"{"))
+        self.refuses(2, "depth", *loaded, given(b'{"a": ' * MIB))
+
+    def test_hadoops_configuration(self):
+        def refuses(cause):
+            self.refuses(2, cause, "verify", "samples/staging", "--table=t", HBASE_CONF_DIR="conf")
+
+        site = Path(zeros(16 * MIB + 1, "conf/hbase-site.xml"))
+        refuses("than the limit")
+        include = '<xi:include xmlns:xi="http://www.w3.org/2001/XInclude" href="hbase-site.xml"/>'
+        site.write_text(f"<configuration>{include * 9}</configuration>")
+        refuses("includes")
+        laughs = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
+        site.write_text(f'<!DOCTYPE c [<!ENTITY e0 "ha">{laughs}]><configuration>&e12;</configuration>')
+        refuses("XML")
+
+    def test_a_tables_own_files(self):
+        cases = [
+            (".tabledesc/.tableinfo.0000000001", 16 * MIB, "than the limit"),
+            (f"{ONLY}/.regioninfo", MIB, "than the limit"),
+            (f"{ONLY}/f/{'a' * 32}.{'b' * 32}", MIB, "is not one"),
+            (f"{ONLY}/g/.filelist/f1.1", 256 * MIB, "than the limit"),
+        ]
+        for number, (name, limit, cause) in enumerate(cases):
+            table = Path(f"data{number}/t")
+            make_table(table, {"f": {}, "g": {TRACKER: "FILE"}})
+            zeros(0, table / ONLY / "recovered.edits/1.seqid")
+            zeros(limit + 1, table / name)
+            self.refuses(1, cause, "scan", table, "--no-wal")
+        zeros(0, "snapshot/.snapshotinfo")
+        zeros(256 * MIB + 1, "snapshot/data.manifest")
+        self.refuses(1, "than the limit", "scan", "snapshot")
 
     def test_links_that_multiply_the_paths_to_a_file(self):
         for level in range(30):
