@@ -4,6 +4,7 @@
  */
 #include "core/sort/passes.h"
 
+#include "core/cell/order.h"
 #include "core/sort/origin.h"
 #include "core/sort/runs.h"
 
