@@ -234,6 +234,16 @@ static HF_ALWAYS_INLINE bool stays_ahead(const struct merge *merge, const hf_cel
            !is_due_by(merge, cell);
 }
 
+/* The same for all its cells up to this one. Among equal keys, a later one may have a greater id.
+ */
+static HF_ALWAYS_INLINE bool all_stay_ahead(const struct merge *merge, const hf_cell *last,
+                                            const struct input *rival)
+{
+    return stays_ahead(merge, last, words_of(merge, last), rival) &&
+           (!rival || top_of(merge)->batch.known == HF_BATCH_PLAIN ||
+            hf_key_compare_by(merge->plan.order, &last->key, &rival->batch.cells->key) != 0);
+}
+
 static HF_ALWAYS_INLINE bool share_column(const hf_key *a, const hf_key *b)
 {
     return hf_equal_padded(a->qualifier, b->qualifier) && hf_equal_padded(a->row, b->row) &&
@@ -268,7 +278,7 @@ static HF_ALWAYS_INLINE void take_from_top(struct merge *merge, hf_batch *batch)
     /* Rows tend to be alike, so one comparison may cover a whole run. */
     if (top->last_run > 2 && top->last_run <= most) {
         const hf_cell *guess = &cells[top->last_run - 1];
-        count = stays_ahead(merge, guess, words_of(merge, guess), rival) ? top->last_run : 1;
+        count = all_stay_ahead(merge, guess, rival) ? top->last_run : 1;
     }
     for (; count < most; count++) {
         top->words = words_of(merge, &cells[count]);
@@ -303,7 +313,7 @@ static bool lend_top(struct merge *merge, hf_batch *batch)
     struct input *top = top_of(merge);
     size_t count = HF_MIN(top->batch.count, CELLS_PER_BATCH);
     const hf_cell *last = &top->batch.cells[count - 1];
-    if (!stays_ahead(merge, last, words_of(merge, last), runner_up(merge)))
+    if (!all_stay_ahead(merge, last, runner_up(merge)))
         return false;
     batch->cells = top->batch.cells;
     batch->count = count;

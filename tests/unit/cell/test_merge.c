@@ -101,6 +101,16 @@ static void an_input_is_opened_when_its_rows_are_reached(void **state)
     hf_cursor_free(merge);
 }
 
+static void a_later_cell_does_not_carry_its_equal_past_a_tie(void **state)
+{
+    (void)state;
+    inputs all = {.cells = {TEST_CELLS("a/f:q/1", "r/f:q/1/Put/low", "r/f:q/1/Put/high"),
+                            TEST_CELLS("r/f:q/1/Put/middle")}};
+    all.cells[0].items[2].seqid = 2;
+    all.cells[1].items->seqid = 1;
+    assert_bytes_text(test_collect(merge_of(&all, 2, false, true)).items[1].value, "middle");
+}
+
 static void an_unsorted_input_is_refused_with_both_keys(void **state)
 {
     (void)state;
@@ -118,6 +128,7 @@ int main(void)
         cmocka_unit_test(a_merge_is_a_stable_sort_of_its_inputs),
         cmocka_unit_test(a_higher_sequence_id_wins_a_tie_before_rank),
         cmocka_unit_test(an_input_is_opened_when_its_rows_are_reached),
+        cmocka_unit_test(a_later_cell_does_not_carry_its_equal_past_a_tie),
         cmocka_unit_test(an_unsorted_input_is_refused_with_both_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
