@@ -17,6 +17,12 @@ typedef enum {
     HF_BATCH_PLAIN, /* only Puts without tags, each in a later column than the one before */
 } hf_batch_checks;
 
+/* The cursor over a file's blocks that a batch came from. */
+typedef struct hf_lender {
+    size_t memory;                        /* that it and its reader hold */
+    void (*shed)(struct hf_lender *self); /* ends the batch's life early, to free most of that */
+} hf_lender;
+
 /* Lent until the next call on its cursor. The borrower may rewrite the array, but not the bytes. */
 typedef struct {
     hf_cell *cells;
@@ -26,7 +32,7 @@ typedef struct {
     uint32_t *inputs; /* straight from a merge, which input gave each cell; otherwise NULL */
     bool padded;      /* HF_SLACK readable bytes follow every field, as in a buffer or an arena */
     hf_batch_checks known;
-    size_t memory;    /* that the file's cursor and reader hold meanwhile; 0 if unknown */
+    hf_lender *lender; /* or NULL. Whoever keeps back cells of it for later must clear this */
 } hf_batch;
 
 typedef struct {

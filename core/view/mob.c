@@ -226,6 +226,8 @@ static hf_status mob_cursor_next(hf_cursor *self, hf_batch *batch, hf_error *err
     batch->count = count;
     unread->cells += count;
     unread->count -= count;
+    if (unread->count)
+        batch->lender = NULL;
     if (unread->inputs)
         unread->inputs += count;
     return HF_OK;

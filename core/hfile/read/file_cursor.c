@@ -11,6 +11,7 @@ typedef struct {
     hf_read_scratch scratch;
     uint64_t cell_count;
     hf_error *failure; /* met after the cells of the last batch */
+    hf_lender lender;
 
     /* For hf_reader_rows, whose caller keeps nothing alive. */
     hf_selection own_selection;
@@ -32,6 +33,16 @@ static size_t memory_of(const block_cursor *cursor)
     return cursor->pass.walk.window.bytes.capacity + cursor->scratch.unpacking.plain.capacity +
            decoder->cells.capacity * sizeof(hf_cell) + hf_arena_size(&decoder->rebuilt) +
            hf_arena_size(&cursor->reader->arena);
+}
+
+static void shed_block(hf_lender *lender)
+{
+    block_cursor *cursor = (block_cursor *)((char *)lender - offsetof(block_cursor, lender));
+    bool checks_cells = cursor->scratch.decoder.checks_cells;
+    hf_walk_release(&cursor->pass.walk);
+    hf_read_scratch_release(&cursor->scratch);
+    cursor->scratch.decoder.checks_cells = checks_cells;
+    lender->memory = memory_of(cursor);
 }
 
 static hf_status block_cursor_next(hf_cursor *self, hf_batch *batch, hf_error *err)
@@ -62,7 +73,8 @@ static hf_status block_cursor_next(hf_cursor *self, hf_batch *batch, hf_error *e
     if (status == HF_OK)
         hf_progress_add(reader->context, block.size);
     shed_buffers(cursor);
-    batch->memory = memory_of(cursor);
+    cursor->lender = (hf_lender){memory_of(cursor), shed_block};
+    batch->lender = &cursor->lender;
     if (status < 0 && (cursor->failure = malloc(sizeof *err))) {
         *cursor->failure = *err;
         return HF_OK;
