@@ -77,6 +77,7 @@ static hf_status fold_next(hf_cursor *base, hf_batch *batch, hf_error *err)
         return HF_OK;
     HF_TRY(fold_within(self, input, err));
     input->inputs = NULL;
+    input->lender = NULL;
     input->known = HF_BATCH_UNCHECKED;
     self->waiting ^= 1;
     return hf_hold_cell(&self->held[self->waiting], &input->cells[--input->count], err);

@@ -1,17 +1,20 @@
 /*
- * hf_cursor_merge opens its inputs through this file. When one does not fit, it and all that may
- * overlap it become runs, whose merge then stands in for that input, and the others are empty.
+ * hf_cursor_merge opens its inputs through this file. As memory runs short, their batches are
+ * parked, which reads no further than the merge has come. When not even that fits, the next input
+ * and all that may overlap it become runs, whose merge stands in for it, and the others are empty.
  */
 #include "core/sort/passes.h"
 
 #include "core/cell/order.h"
 #include "core/sort/origin.h"
-#include "core/sort/runs.h"
+#include "core/sort/parked.h"
 
 /* A merge may always open so many, whatever the others hold. */
 #define FEW_INPUTS 8
 /* What an open input takes beside its batch. */
-#define INPUT_OVERHEAD (8 * HF_KIB)
+#define INPUT_OVERHEAD (4 * HF_KIB)
+/* For the rest of the process. */
+#define RESERVE (16 * HF_MIB)
 /* Small, so that one pass can merge many runs. */
 #define RUN_BLOCK_SIZE (16 * HF_KIB)
 #define LEAST_RUN_BUDGET (2 * HF_MIB)
@@ -20,6 +23,7 @@ typedef struct {
     hf_context *context;
     hf_merge_plan plan;
     size_t open_count;
+    hf_parking parking;
     uint32_t *queue; /* the inputs by first row, once one has not fitted */
     size_t passed;   /* in the queue */
     bool is_taken[];
@@ -43,66 +47,105 @@ static hf_bytes first_row_of(const wide_merge *merge, size_t index)
 /* ---- Inputs that fit ---- */
 
 typedef struct {
+    hf_cursor base;
     wide_merge *merge;
-    size_t index, memory;
+    size_t index;
+    hf_cursor *cells;
+    size_t memory, shed_memory; /* what it is charged, and what `cells` holds after shedding */
+    hf_parked_batch parked;
     hf_origin_list origins;
 } open_input;
 
 static size_t memory_of(const hf_batch *batch)
 {
-    size_t size = batch->memory;
-    for (size_t i = 0; !batch->memory && i < batch->count; i++) {
-        const hf_cell *cell = &batch->cells[i];
+    if (batch->lender)
+        return batch->lender->memory;
+    size_t size = 0;
+    for (const hf_cell *cell = batch->cells; cell < batch->cells + batch->count; cell++)
         size += sizeof *cell + hf_key_size(&cell->key) + cell->value.len + cell->tags.len;
-    }
-    return size + INPUT_OVERHEAD;
+    return size;
 }
 
-static hf_status charge(hf_batch *batch, void *state, hf_error *err)
+static void charge(open_input *self, size_t memory)
 {
-    open_input *input = state;
-    size_t memory = memory_of(batch);
-    if (memory > input->memory) {
-        input->merge->context->merging += memory - input->memory;
-        input->memory = memory;
+    memory += INPUT_OVERHEAD;
+    if (memory != self->memory)
+        self->merge->context->merging += memory - self->memory; /* which wraps, for less */
+    self->memory = memory;
+}
+
+static bool must_park(const open_input *self, const hf_batch *batch)
+{
+    const hf_context *context = self->merge->context;
+    return self->merge->open_count > FEW_INPUTS && batch->lender && !batch->inputs &&
+           batch->count > 1 && batch->lender->memory > INPUT_OVERHEAD &&
+           context->merging + RESERVE > context->memory / 2;
+}
+
+static hf_status next_cells(hf_batch *batch, open_input *self, hf_error *err)
+{
+    hf_parking *parking = &self->merge->parking;
+    hf_status status = hf_parked_next(batch, &self->parked, parking, err);
+    if (status == HF_END) {
+        status = hf_cursor_next_batch(batch, self->cells, err);
+        if (status != HF_OK)
+            return status;
+        charge(self, memory_of(batch) + hf_parked_memory(&self->parked));
+        if (!must_park(self, batch))
+            return HF_OK;
+        HF_TRY(hf_park_batch(&self->parked, parking, batch, err));
+        batch->lender->shed(batch->lender);
+        self->shed_memory = batch->lender->memory;
+        status = hf_parked_next(batch, &self->parked, parking, err);
     }
-    if (!has_rank(input->merge, input->index))
-        return HF_OK;
+    charge(self, self->shed_memory + hf_parked_memory(&self->parked));
+    return status;
+}
+
+static hf_status input_next(hf_cursor *base, hf_batch *batch, hf_error *err)
+{
+    open_input *self = (open_input *)base;
+    hf_status status = next_cells(batch, self, err);
+    if (status != HF_OK || !has_rank(self->merge, self->index))
+        return status;
     /* Without batch.inputs, the merge takes the index for the rank. */
-    uint32_t rank = rank_of(input->merge, input->index);
+    uint32_t rank = rank_of(self->merge, self->index);
     batch->inputs = NULL;
-    if (rank == input->index)
+    if (rank == self->index)
         return HF_OK;
-    HF_TRY(HF_ARRAY_RESERVE(&input->origins, batch->count, err));
-    batch->inputs = input->origins.items;
+    HF_TRY(HF_ARRAY_RESERVE(&self->origins, batch->count, err));
+    batch->inputs = self->origins.items;
     for (size_t i = 0; i < batch->count; i++)
         batch->inputs[i] = rank;
     return HF_OK;
 }
 
-static void free_input(void *state)
+static void input_free(hf_cursor *base)
 {
-    open_input *input = state;
-    input->merge->context->merging -= input->memory;
-    input->merge->open_count--;
-    free(input->origins.items);
-    free(input);
+    open_input *self = (open_input *)base;
+    hf_cursor_free(self->cells);
+    self->merge->context->merging -= self->memory;
+    self->merge->open_count--;
+    hf_parked_release(&self->parked);
+    free(self->origins.items);
+    free(self);
 }
 
 static hf_status open_charged(hf_cursor **out, wide_merge *merge, size_t index, hf_error *err)
 {
-    open_input *input = malloc(sizeof *input);
-    if (!input)
-        return hf_fail_memory(err);
-    *input = (open_input){.merge = merge, .index = index};
-    merge->is_taken[index] = true;
-    merge->open_count++;
+    static const hf_cursor_ops ops = {input_next, input_free};
     hf_cursor *cells = NULL;
-    hf_status status = merge->plan.open(&cells, index, merge->plan.state, err);
-    if (status == HF_OK)
-        return hf_cursor_rewrite(out, cells, charge, input, free_input, err);
-    free_input(input);
-    return status;
+    merge->is_taken[index] = true;
+    HF_TRY(merge->plan.open(&cells, index, merge->plan.state, err));
+    open_input *self = malloc(sizeof *self);
+    if (!self) {
+        hf_cursor_free(cells);
+        return hf_fail_memory(err);
+    }
+    *self = (open_input){.base.ops = &ops, .merge = merge, .index = index, .cells = cells};
+    merge->open_count++;
+    *out = &self->base;
+    return HF_OK;
 }
 
 /* ---- Inputs that do not ---- */
@@ -313,6 +356,7 @@ static void free_merge(void *state)
     wide_merge *merge = state;
     if (merge->plan.free_state)
         merge->plan.free_state(merge->plan.state);
+    hf_parking_release(&merge->parking);
     free(merge->queue);
     free(merge);
 }
@@ -330,7 +374,7 @@ hf_status hf_cursor_merge_in_passes(hf_cursor **out, hf_context *context, const 
             plan->free_state(plan->state);
         return hf_fail_memory(err);
     }
-    merge->context = context;
+    merge->context = merge->parking.runs.context = context;
     merge->plan = *plan;
     hf_merge_plan outer = *plan;
     outer.open = open_any;

@@ -7,8 +7,7 @@
 
 /*
  * As hf_cursor_merge, with the same cells, ties, origins and checks of order. The open inputs of
- * all such merges share most of context->memory. Those that come when it is spent are read to their
- * ends one at a time, and merged in a temporary file.
+ * all such merges share most of context->memory, and what does not fit waits in a temporary file.
  */
 hf_status hf_cursor_merge_in_passes(hf_cursor **out, hf_context *context, const hf_merge_plan *plan,
                                     hf_error *err);

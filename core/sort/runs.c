@@ -114,27 +114,34 @@ struct run_reader {
     hf_buffer packed, records;
 };
 
-static hf_status read_more(struct run_reader *reader, size_t size, hf_error *err)
+static hf_status read_more(hf_buffer *packed, const hf_runs *runs, hf_sorted_run *unread,
+                           size_t size, hf_error *err)
 {
-    uint8_t *to = hf_buffer_extend(&reader->packed, size);
+    uint8_t *to = hf_buffer_extend(packed, size);
     if (!to)
         return hf_fail_memory(err);
-    uint64_t offset = reader->unread.start;
-    reader->unread.start += size;
-    const hf_runs *runs = reader->runs;
+    uint64_t offset = unread->start;
+    unread->start += size;
     HF_TRY(hf_descriptor_read_at(runs->descriptor, offset, to, size, SCRATCH_NAME, err));
     return runs->key.length ? hf_cipher_at(to, &runs->key, offset, hf_bytes_at(to, size), err)
                             : HF_OK;
 }
 
+hf_status hf_runs_read_block(hf_buffer *records, hf_buffer *packed, const hf_runs *runs,
+                             hf_sorted_run *unread, hf_error *err)
+{
+    HF_TRY(hf_context_check(runs->context, err));
+    packed->len = 0;
+    HF_TRY(read_more(packed, runs, unread, BLOCK_HEADER, err));
+    HF_TRY(read_more(packed, runs, unread, hf_load_be32(packed->ptr), err));
+    hf_bytes block = hf_buffer_bytes(packed);
+    return hf_run_unpack_block(records, &block, err);
+}
+
 static hf_status read_block(struct run_reader *reader, hf_error *err)
 {
-    HF_TRY(hf_context_check(reader->runs->context, err));
-    reader->packed.len = 0;
-    HF_TRY(read_more(reader, BLOCK_HEADER, err));
-    HF_TRY(read_more(reader, hf_load_be32(reader->packed.ptr), err));
-    hf_bytes packed = hf_buffer_bytes(&reader->packed);
-    return hf_run_unpack_block(&reader->records, &packed, err);
+    return hf_runs_read_block(&reader->records, &reader->packed, reader->runs, &reader->unread,
+                              err);
 }
 
 static hf_status supply_block(hf_bytes *records, void *state, hf_error *err)
@@ -266,6 +273,13 @@ static hf_status copy_to_run(hf_runs *runs, hf_sorted_run *run, hf_cursor *cells
     return HF_OK;
 }
 
+/* A file system without holes only keeps the space longer. */
+void hf_runs_discard(const hf_runs *runs, const hf_sorted_run *run)
+{
+    fallocate(runs->descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)run->start,
+              (off_t)(run->end - run->start));
+}
+
 static hf_status merge_group(hf_sorted_run *merged, hf_runs *runs, struct group group,
                              hf_error *err)
 {
@@ -277,12 +291,8 @@ static hf_status merge_group(hf_sorted_run *merged, hf_runs *runs, struct group 
     hf_buffer_release(&records);
     hf_buffer_release(&packed);
     hf_cursor_free(cells);
-    /* A file system without holes only keeps the space longer. */
-    for (size_t i = 0; i < group.count; i++) {
-        const hf_sorted_run *run = &runs->list.items[group.first + i];
-        fallocate(runs->descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)run->start,
-                  (off_t)(run->end - run->start));
-    }
+    for (size_t i = 0; i < group.count; i++)
+        hf_runs_discard(runs, &runs->list.items[group.first + i]);
     return status;
 }
 

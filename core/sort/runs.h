@@ -46,6 +46,11 @@ hf_status hf_runs_merge(hf_cursor **out, const hf_runs *runs, hf_row_range rows,
 /* The same for one run alone. */
 hf_status hf_runs_read(hf_cursor **out, const hf_runs *runs, size_t index, hf_row_range rows,
                        hf_error *err);
+/* Takes the first block off *unread, through `packed`, in place of what `records` held. */
+hf_status hf_runs_read_block(hf_buffer *records, hf_buffer *packed, const hf_runs *runs,
+                             hf_sorted_run *unread, hf_error *err);
+/* Gives a run's space back to the file system. */
+void hf_runs_discard(const hf_runs *runs, const hf_sorted_run *run);
 /* What a cursor over all of them takes. */
 size_t hf_runs_merge_memory(const hf_runs *runs);
 /* Bytes as they are stored: all, and about how many lie before a row. */

@@ -32,6 +32,7 @@ static hf_batch take(group_cursor *self, size_t count)
     hf_batch batch = self->unread;
     batch.count = count;
     batch.inputs = NULL;
+    batch.lender = NULL;
     self->unread.cells = HF_PAST(self->unread.cells, count);
     self->unread.count -= count;
     return batch;

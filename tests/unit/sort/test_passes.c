@@ -4,6 +4,8 @@
 #define MOST_INPUTS 90
 
 typedef struct {
+    hf_lender lender;
+    size_t shed_memory, sheddings;
     test_cells cells[MOST_INPUTS];
     hf_bytes first_rows[MOST_INPUTS];
     uint32_t ranks[MOST_INPUTS];
@@ -12,11 +14,19 @@ typedef struct {
     size_t open_count, most_open;
 } inputs;
 
+static void shed(hf_lender *lender)
+{
+    lender->memory = ((inputs *)lender)->shed_memory;
+    ((inputs *)lender)->sheddings++;
+}
+
 static hf_status describe(hf_batch *batch, void *state, hf_error *err)
 {
-    (void)state, (void)err;
+    inputs *all = state;
+    (void)err;
+    all->lender = (hf_lender){100 * HF_KIB, shed};
     batch->path = "some/file";
-    batch->memory = 100 * HF_KIB;
+    batch->lender = &all->lender;
     return HF_OK;
 }
 
@@ -94,10 +104,11 @@ static void it_gives_what_one_merge_does_with_few_inputs_open(void **state)
     (void)state;
     test_random random = {1};
     hf_context *context = small_context();
-    for (size_t round = 0; round < 32; round++) {
+    for (size_t round = 0; round < 48; round++) {
         size_t count = MOST_INPUTS - test_random_below(&random, MOST_INPUTS - 10);
         bool has_ranks = round & 1;
-        inputs all = {.unranked = has_ranks ? count - 1 : SIZE_MAX};
+        inputs all = {.unranked = has_ranks ? count - 1 : SIZE_MAX,
+                      .shed_memory = round & 8 ? 0 : 100 * HF_KIB};
         make_inputs(&all, count, &random);
         hf_merge_plan plan = {.count = count,
                               .open = open_input,
@@ -112,7 +123,7 @@ static void it_gives_what_one_merge_does_with_few_inputs_open(void **state)
         all.most_open = 0;
         assert_ok(hf_cursor_merge_in_passes(&merge, context, &plan, &test_error));
         assert_cells_equal(with_origins(merge), expected);
-        require(all.most_open <= 10 && context->merging == 0);
+        require((all.shed_memory == 0 || all.most_open <= 10) && context->merging == 0);
     }
     hf_context_free(context);
 }
@@ -122,10 +133,10 @@ static void an_input_that_waits_in_a_run_is_held_to_its_order(void **state)
     (void)state;
     hf_context *context = small_context();
     test_cells faulty[] = {TEST_CELLS("b/f:q/1", "b/f:q/2"), TEST_CELLS("a/f:q/1")};
-    for (size_t round = 0; round < HF_COUNT(faulty); round++) {
-        inputs all = {.unranked = SIZE_MAX};
+    for (size_t round = 0; round < 2 * HF_COUNT(faulty); round++) {
+        inputs all = {.unranked = SIZE_MAX, .shed_memory = round % 2 * 100 * HF_KIB};
         for (size_t i = 0; i < 20; i++) {
-            all.cells[i] = i == 15 ? faulty[round] : TEST_CELLS("b/f:q/1", "c/f:q/1");
+            all.cells[i] = i == 15 ? faulty[round / 2] : TEST_CELLS("b/f:q/1", "c/f:q/1");
             all.first_rows[i] = HF_LITERAL("b");
         }
         hf_merge_plan plan = {20, open_input, &all, .first_rows = all.first_rows};
@@ -140,10 +151,32 @@ static void an_input_that_waits_in_a_run_is_held_to_its_order(void **state)
     hf_context_free(context);
 }
 
+static void a_short_read_parks_one_batch_of_each_input(void **state)
+{
+    (void)state;
+    test_random random = {2};
+    test_cells cells = test_random_cells(&random, 3000, false);
+    test_sort_cells(cells);
+    hf_context *context = small_context();
+    inputs all = {.unranked = SIZE_MAX};
+    for (size_t i = 0; i < 12; i++)
+        all.cells[i] = cells;
+    hf_merge_plan plan = {.count = 12, .open = open_input, .state = &all};
+    hf_cursor *merge;
+    const hf_cell *cell;
+    context->memory = 2 * HF_MIB;
+    assert_ok(hf_cursor_merge_in_passes(&merge, context, &plan, &test_error));
+    assert_ok(hf_cursor_next(&cell, merge, &test_error));
+    require(all.open_count == 12 && all.sheddings == 4);
+    hf_cursor_free(merge);
+    hf_context_free(context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_gives_what_one_merge_does_with_few_inputs_open),
+        cmocka_unit_test(a_short_read_parks_one_batch_of_each_input),
         cmocka_unit_test(an_input_that_waits_in_a_run_is_held_to_its_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
