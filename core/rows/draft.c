@@ -95,7 +95,9 @@ static hf_status take_sample(sample *work, const hf_dataset *dataset, const hf_q
     }
     part = *query;
     part.reversed = true;
-    return read_rows(work, dataset, &part, share, err);
+    /* A row is reversed whole, and a sample can do without one that is too large for that. */
+    hf_status status = read_rows(work, dataset, &part, share, err);
+    return status == HF_ELIMIT && work->rows.count ? HF_OK : status;
 }
 
 static const char *text_of(hf_arena *arena, hf_bytes bytes)

@@ -33,7 +33,9 @@ def zeros(size, path="input", start=b""):
 
 
 def catalog(parts, **each):
-    columns = {f"k{n}": {"cf": "rowkey", "col": f"k{n}", "type": "int", **each} for n in range(parts)}
+    columns = {
+        f"k{n}": {"cf": "rowkey", "col": f"k{n}", "type": "int", **each} for n in range(parts)
+    }
     return given(json.dumps({"rowkey": ":".join(columns), "columns": columns}).encode())
 
 
@@ -138,7 +140,9 @@ class Limits(unittest.TestCase):
         self.refuses(2, "longer than 1.0 MiB", "-c", "source " + given(f"{scan}'{long}'".encode()))
         self.refuses(2, "100 deep", *scan.split(), "(" * 100_000)
         rows = written("letters", [b"r\tf:q\t1\tPut\t%bb\n" % (b"a" * 100)])
-        self.refuses(1, "steps", "scan", rows, "--filter", "ValueFilter(=, 'regexstring:^(a|aa)+$')")
+        self.refuses(
+            1, "steps", "scan", rows, "--filter", "ValueFilter(=, 'regexstring:^(a|aa)+$')"
+        )
 
     def test_catalogs(self):
         scan = ["scan", "samples/events.hfile", "--catalog"]
@@ -152,9 +156,12 @@ class Limits(unittest.TestCase):
         self.refuses(2, "1,000,000", *scan, salted, *(f"--key=k={n}" for n in range(16)))
 
     def test_rows_as_records(self):
-        wide = written("wide", (b"r\tf:%05d\t1\tPut\t%b\n" % (n, b"v" * 1500) for n in range(10_001)))
+        wide = written(
+            "wide", (b"r\tf:%05d\t1\tPut\t%b\n" % (n, b"v" * 1500) for n in range(10_001))
+        )
         self.refuses(2, "10,000 columns", "export", wide, "-oout")
         self.refuses(1, "held whole", "scan", wide, "--reverse", "--memory=1M")
+        self.assertEqual(run_capped("catalog", wide, "--memory=1M").status, 0)
         whole = "--filter=SKIP ValueFilter(=, 'binary:v')"
         self.refuses(1, "held whole", "count", wide, whole, "--memory=1M")
         Path("empty").mkdir()
@@ -179,7 +186,9 @@ class Limits(unittest.TestCase):
         site.write_text(f"<configuration>{include * 9}</configuration>")
         refuses("includes")
         laughs = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
-        site.write_text(f'<!DOCTYPE c [<!ENTITY e0 "ha">{laughs}]><configuration>&e12;</configuration>')
+        site.write_text(
+            f'<!DOCTYPE c [<!ENTITY e0 "ha">{laughs}]><configuration>&e12;</configuration>'
+        )
         refuses("XML")
 
     def test_a_tables_own_files(self):
