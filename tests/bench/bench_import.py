@@ -4,7 +4,7 @@ import os
 import subprocess
 
 from harness import cluster
-from measure import measure, remover, report, write_limit
+from measure import measure, measure_in_turn, remover, report, write_limit
 from workloads import ROWS, hbase, workload
 
 IMPORT_TSV = "org.apache.hadoop.hbase.mapreduce.ImportTsv"
@@ -12,11 +12,18 @@ COLUMNS = "-Dimporttsv.columns=HBASE_ROW_KEY,info:count"
 SPLITS = [b"article/4", b"article/8", b"article/c"]
 
 
+def import_command(path, scratch, *options):
+    return ["hfsh", "import", path, COLUMNS, "-o", scratch / "ours", *options]
+
+
+def in_regions(scratch):
+    (scratch / "splits").write_bytes(b"\n".join(SPLITS))
+    return f"--splits={scratch / 'splits'}"
+
+
 def measure_import(path, scratch, *options):
-    splits, output = scratch / "splits", scratch / "ours"
-    splits.write_bytes(b"\n".join(SPLITS))
-    command = ["hfsh", "import", path, COLUMNS, "--splits", splits, "-o", output, *options]
-    return measure(*command, before=remover(output))
+    command = import_command(path, scratch, in_regions(scratch), *options)
+    return measure(*command, before=remover(scratch / "ours"))
 
 
 def measure_importtsv(path, scratch):
@@ -43,6 +50,14 @@ def bench_views(scratch):
         "ImportTsv": measure_importtsv(path, scratch),
     }
     report("import views into 4 regions", ours, others)
+
+
+def bench_one_region(scratch):
+    command = import_command(workload("views"), scratch)
+    one, four = measure_in_turn(
+        command, [*command, in_regions(scratch)], before=remover(scratch / "ours")
+    )
+    report("import views into 1 region", one, {"into 4": four})
 
 
 def bench_ten_times(scratch):
