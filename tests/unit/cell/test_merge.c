@@ -106,6 +106,7 @@ static void a_later_cell_does_not_carry_its_equal_past_a_tie(void **state)
     (void)state;
     inputs all = {.cells = {TEST_CELLS("a/f:q/1", "r/f:q/1/Put/low", "r/f:q/1/Put/high"),
                             TEST_CELLS("r/f:q/1/Put/middle")}};
+    require(all.cells[0].items && all.cells[1].items);
     all.cells[0].items[2].seqid = 2;
     all.cells[1].items->seqid = 1;
     assert_bytes_text(test_collect(merge_of(&all, 2, false, true)).items[1].value, "middle");
