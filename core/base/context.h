@@ -25,7 +25,7 @@ struct hf_context {
     struct hf_pool *pool;
     atomic_bool cancelled;
     hf_progress progress;
-    atomic_size_t merging; /* what the open inputs of all wide merges hold; see core/sort/passes.h */
+    atomic_size_t merging; /* held by the inputs of wide merges; see core/sort/passes.h */
 
     /* Outputs are as well protected as the data that was read before; see core/io/origins.h. */
     atomic_bool notes_origins;
