@@ -184,6 +184,7 @@ def bench_puts(scratch):
     for title, line, *path in [
         ("to one row", "put r f:q{0} v\n"),
         ("to one column", "put r f:q v\n"),
+        ("that an earlier time hides", "put r f:q v --earliest 17000000{0:05}\n"),
         ("beside 2,000 regions", "put r{1:04} f:q{0} v\n", scratch / "t"),
     ]:
         commands = (command(line, count, *path) for count in (2000, 20_000))

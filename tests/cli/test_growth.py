@@ -119,6 +119,13 @@ class Growth(unittest.TestCase):
     def test_puts_to_one_row(self):
         self.run_script(f"put r f:q{number % 2 * number} v\n" for number in range(30_000))
 
+    def test_earliest_puts_to_one_column(self):
+        times = [*range(10_000, 0, -1), *range(10_001, 20_001)]
+        puts = [f"put r f:q v --earliest {1_700_000_000_000 + time}\n" for time in times]
+        said = self.run_script(["put r f:q v --ts 5\n", *puts])
+        self.assertEqual(said.count("an earlier time wins: MAX-1700000000001 "), 10_000)
+        self.assertEqual(said.count("mixes plain and inverted"), 20_000)
+
     def test_puts_beside_many_regions(self):
         make_table(TABLE, {"f": {}}, [f"r{number:03}" for number in range(1, 500)])
         puts = [f"put r{number % 500:03} f:q{number} v --ts 5\n" for number in range(4000)]

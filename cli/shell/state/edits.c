@@ -1,6 +1,9 @@
 #include "cli/shell/state/edits.h"
 
+#include "core/cell/order.h"
 #include "core/time/timestamp.h"
+
+#define ENOUGH_PUTS 64
 
 static const hf_cell *cell_in_key_order(const struct edit_log *log, size_t rank)
 {
@@ -173,26 +176,45 @@ static rank_range ranks_from(const struct edit_log *log, hf_key column, int64_t 
     return (rank_range){lower_bound(log, first), lower_bound(log, last)};
 }
 
-/* A cell's fate depends only on those before it. A put's warnings name one version after it. */
-static size_t end_for_put(const struct edit_log *log, const hf_key *put)
+/* Up to and with the first Put. */
+static rank_range through_first_put(const struct edit_log *log, rank_range ranks)
 {
-    rank_range older = ranks_from(log, *put, put->timestamp);
-    for (size_t rank = older.first; rank < older.end; rank++) {
-        const hf_key *key = &cell_in_key_order(log, rank)->key;
-        if (key->type == HF_TYPE_PUT && !hf_timestamp_is_inverted(key->timestamp))
-            return rank + 1;
+    size_t end = ranks.first;
+    while (end < ranks.end && cell_in_key_order(log, end++)->key.type != HF_TYPE_PUT)
+        continue;
+    return (rank_range){ranks.first, end};
+}
+
+/* A put that comes after so many plain Puts is hidden, whatever lies between. */
+static rank_range enough_to_hide(const struct edit_log *log, rank_range ranks)
+{
+    for (size_t rank = ranks.first; rank < ranks.end; rank++) {
+        if (!hf_cell_is_plain(cell_in_key_order(log, rank)))
+            break;
+        if (rank - ranks.first == ENOUGH_PUTS)
+            return (rank_range){ranks.first, rank};
     }
-    return older.end;
+    return ranks;
 }
 
 hf_status edit_log_view_column(struct workspace *workspace, const struct edit_log *log,
                                hf_key column, const hf_key *put, hf_arena *arena, hf_error *err)
 {
     /* A family's markers have an empty qualifier. */
-    rank_range ranks[] = {ranks_from(log, (hf_key){column.row, .family = column.family}, INT64_MAX),
-                          ranks_from(log, column, INT64_MAX)};
-    if (put)
-        ranks[1].end = end_for_put(log, put);
+    rank_range ranks[4] = {
+        ranks_from(log, (hf_key){column.row, .family = column.family}, INT64_MAX),
+        ranks_from(log, column, INT64_MAX)};
+    /* A cell's fate depends only on those before it. Its warnings name two versions after it. */
+    if (put) {
+        rank_range later = ranks_from(log, column, put->timestamp);
+        ranks[1] = enough_to_hide(log, (rank_range){ranks[1].first, later.first});
+        ranks[2] = through_first_put(log, later);
+        if (hf_timestamp_is_inverted(put->timestamp)) {
+            rank_range plain = ranks_from(log, column, HF_FIRST_INVERTED - 1);
+            plain.first = HF_MAX(plain.first, ranks[2].end);
+            ranks[3] = through_first_put(log, plain);
+        }
+    }
     size_t skipped = column.qualifier.len == 0;
     return view_ranks(workspace, log, ranks + skipped, HF_COUNT(ranks) - skipped, arena, err);
 }
