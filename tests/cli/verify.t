@@ -336,7 +336,7 @@ Shares of the files can be checked apart, for the same report.
   $ sed 's/item-10/item-XX/' summaries | hfsh verify samples/broken-staging --summaries - | grep -c item-XX
   1
   $ hfsh verify samples/staging --summaries keys
-  hfsh: keys: line 1: this is no summary that hfsh 0.1.0 wrote
+  hfsh: keys: line 1: this is no summary that hfsh 0.2.0 wrote
   [2]
 
 A root from before HBase 0.96 has no data directory, but its files are still checked.

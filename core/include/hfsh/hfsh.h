@@ -11,7 +11,7 @@
 #ifndef HFSH_HFSH_H
 #define HFSH_HFSH_H
 
-#define HF_VERSION "0.1.0"
+#define HF_VERSION "0.2.0"
 
 #include <hfsh/arrow.h>
 #include <hfsh/cell.h>
