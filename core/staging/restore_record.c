@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <jansson.h>
 
+#include "core/base/json.h"
 #include "core/base/number.h"
 #include "core/dataset/bookkeeping.h"
 #include "core/io/origins.h"
@@ -82,7 +83,8 @@ static bool parse_fields(hf_restore_record *record, json_t *document)
 
 hf_status hf_restore_record_parse(hf_restore_record *record, hf_bytes text, hf_error *err)
 {
-    json_t *document = json_loadb((const char *)text.ptr, text.len, 0, NULL);
+    json_t *document;
+    HF_TRY(hf_json_parse(&document, text, 0, NULL, err));
     json_int_t format = json_integer_value(json_object_get(document, "format"));
     bool is_whole = format == FORMAT && parse_fields(record, document);
     json_decref(document);

@@ -263,10 +263,12 @@ static json_t *json_version(struct timeline *report, const hf_judged_cell *judge
         has_expired ? json_exact(verdict->time) : NULL);
 }
 
-/* Of text that is JSON already. */
+/* Of text that is JSON already. NULL for a lack of memory. */
 static json_t *take_json(hf_buffer *text)
 {
-    json_t *value = json_loadb(hf_buffer_text(text), text->len, JSON_ALLOW_NUL, NULL);
+    json_t *value;
+    hf_error ignored;
+    hf_json_parse(&value, hf_buffer_bytes(text), JSON_ALLOW_NUL, NULL, &ignored);
     text->len = 0;
     return value;
 }

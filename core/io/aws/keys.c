@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "core/base/escape.h"
+#include "core/base/json.h"
 #include "core/io/aws/profile.h"
 #include "core/io/state.h"
 
@@ -91,8 +92,10 @@ static hf_status run_for_keys(hf_aws_keys *keys, hf_context *context, const char
     *keys = (hf_aws_keys){0};
     hf_status status = hf_program_run(&out, context, argv, err);
     if (status == HF_OK) {
-        json_t *answer = json_loadb((const char *)out.ptr, out.len, 0, NULL);
-        status = parse_keys(keys, answer, arena, err);
+        json_t *answer;
+        status = hf_json_parse(&answer, hf_buffer_bytes(&out), 0, NULL, err);
+        if (status == HF_OK)
+            status = parse_keys(keys, answer, arena, err);
         json_decref(answer);
     }
     hf_buffer_release(&out);

@@ -1,4 +1,5 @@
 /* Asking a NameNode: which is the active one, who we are to it, and where it sends us on. */
+#include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/io/hdfs/webhdfs.h"
 #include "core/io/http/client.h"
@@ -284,7 +285,9 @@ hf_status hf_webhdfs_ask_json(json_t **reply, hf_context *context, const hf_webh
     hf_http_response response = {0};
     hf_status status = hf_webhdfs_ask(&response, context, call, err);
     hf_bytes body = hf_bytes_trim(hf_buffer_bytes(&response.body));
-    *reply = status < 0 || !body.len ? NULL : json_loadb((const char *)body.ptr, body.len, 0, NULL);
+    *reply = NULL;
+    if (status >= 0 && body.len)
+        status = hf_json_parse(reply, body, 0, NULL, err);
     if (status == HF_OK && (response.status != 200 || (body.len && !json_is_object(*reply)))) {
         json_decref(*reply);
         *reply = NULL;

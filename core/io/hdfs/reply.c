@@ -1,6 +1,7 @@
 /* The failures of WebHDFS, mostly Java's exceptions, as errors. */
 #include <stdio.h>
 
+#include "core/base/json.h"
 #include "core/io/hdfs/webhdfs.h"
 #include "core/io/path.h"
 
@@ -77,7 +78,8 @@ hf_status hf_webhdfs_check_reply(hf_status status, hf_http_response *response, c
     if (status < 0 || hf_http_succeeded(response))
         return status;
     const char *name, *message = "";
-    json_t *reply = json_loadb((const char *)response->body.ptr, response->body.len, 0, NULL);
+    json_t *reply;
+    HF_TRY(hf_json_parse(&reply, hf_buffer_bytes(&response->body), 0, NULL, err));
     if (json_unpack(reply, "{s:{s:s}}", "RemoteException", "exception", &name) == 0) {
         json_unpack(reply, "{s:{s:s}}", "RemoteException", "message", &message);
         status = fail_with_exception(response, name, message, url, err);

@@ -1,5 +1,7 @@
 #include "core/ops/sync/checkpoint.h"
 
+#include "core/base/json.h"
+
 #define FORMAT "hfsh-sync-checkpoint"
 #define MAX_FILE_SIZE (1024 * HF_MIB)
 #define DIGEST_LENGTH 64
@@ -144,8 +146,10 @@ hf_status hf_checkpoint_load(hf_checkpoint *checkpoint, hf_context *context, con
     if (status == HF_ENOTFOUND || (status == HF_OK && text.len == 0)) {
         status = HF_OK;
     } else if (status == HF_OK) {
-        json_t *file = json_loadb((const char *)text.ptr, text.len, JSON_REJECT_DUPLICATES, NULL);
-        status = parse(checkpoint, file, err);
+        json_t *file;
+        status = hf_json_parse(&file, hf_buffer_bytes(&text), JSON_REJECT_DUPLICATES, NULL, err);
+        if (status == HF_OK)
+            status = parse(checkpoint, file, err);
         json_decref(file);
     }
     hf_buffer_release(&text);

@@ -1,5 +1,6 @@
 #include "core/ops/sync/server.h"
 
+#include "core/base/json.h"
 #include "core/base/text.h"
 
 #define URL_FORM "write http[s]://HOST:PORT/INDEX"
@@ -127,9 +128,8 @@ hf_status hf_server_send(hf_server *server, const hf_server_request *request, hf
     if (status == HF_EIO && !response->transient && !server->has_served)
         status = err->status = HF_EUSAGE;
     HF_TRY(status);
-    server->reply =
-        json_loadb((const char *)response->body.ptr, response->body.len, JSON_ALLOW_NUL, NULL);
-    return HF_OK;
+    return hf_json_parse(&server->reply, hf_buffer_bytes(&response->body), JSON_ALLOW_NUL, NULL,
+                         err);
 }
 
 hf_status hf_server_send_json(hf_server *server, hf_server_request request, json_t *message,

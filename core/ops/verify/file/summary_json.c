@@ -2,6 +2,7 @@
 
 #include <jansson.h>
 
+#include "core/base/json.h"
 #include "core/base/text.h"
 
 /* clang-format off */
@@ -150,7 +151,8 @@ hf_status hf_summaries_parse(hf_bytes lines, hf_summary_finder *find, void *stat
         lines = hf_bytes_after(lines, text.len);
         if (hf_bytes_trim(text).len == 0)
             continue;
-        json_t *line = json_loadb((const char *)text.ptr, text.len, 0, NULL);
+        json_t *line;
+        HF_TRY(hf_json_parse(&line, text, 0, NULL, err));
         hf_status status = parse_line(line, find, state, err);
         json_decref(line);
         if (status < 0) {

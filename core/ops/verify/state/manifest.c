@@ -2,6 +2,7 @@
 
 #include <jansson.h>
 
+#include "core/base/json.h"
 #include "core/base/number.h"
 #include "core/base/text.h"
 #include "core/codec/checksum.h"
@@ -162,9 +163,11 @@ hf_status hf_manifest_read(hf_manifest *manifest, hf_context *context, const cha
     status = hf_read_file(&text, context, path, MAX_MANIFEST_SIZE, err);
     if (status == HF_OK) {
         json_error_t fault;
-        json_t *document = json_loadb((const char *)text.ptr, text.len, 0, &fault);
-        status = document ? parse_manifest(manifest, document, arena, err)
-                          : hf_fail(err, HF_EUSAGE, "%s", fault.text);
+        json_t *document;
+        status = hf_json_parse(&document, hf_buffer_bytes(&text), 0, &fault, err);
+        if (status == HF_OK)
+            status = document ? parse_manifest(manifest, document, arena, err)
+                              : hf_fail(err, HF_EUSAGE, "%s", fault.text);
         json_decref(document);
     }
     hf_buffer_release(&text);
