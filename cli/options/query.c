@@ -119,6 +119,7 @@ static hf_status read_request(hf_scan_options *options, struct query_request *re
     options->has_as_of = as_of.is_set;
     options->as_of = as_of.time;
     options->gaps = as_of.gaps;
+    options->allow_gaps = !as_of.refuses_gaps;
     options->reversed = option_given(call, "reverse");
     HF_TRY(option_number(&request->row_limit, call, "limit-rows", 0, INT64_MAX, err));
     if (call->arg_count > 1)

@@ -11,6 +11,7 @@ typedef struct {
     int64_t time;
     int64_t in_unit[HF_TIME_UNIT_COUNT]; /* the same moment, for cells that are stamped so */
     unsigned *gaps;                      /* NULL, or where reads on any thread add HF_GAP_* */
+    bool refuses_gaps;                   /* a read fails at any but HF_GAP_FLUSH */
 } hf_as_of;
 
 /* An inverted time stands for its real one. */

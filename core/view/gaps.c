@@ -1,10 +1,30 @@
 #include "core/view/gaps.h"
 
-#include <hfsh/scan.h>
-
-static void add_gap(const hf_query *query, unsigned gap)
+const char *hf_gap_cause(unsigned gaps)
 {
-    __atomic_fetch_or(query->as_of.gaps, gap, __ATOMIC_RELAXED);
+    return gaps & HF_GAP_COMPACTION
+               ? "a compaction has dropped any versions that later puts or deletes hid"
+           : gaps & HF_GAP_MAJOR_COMPACTION
+               ? "a major compaction has run since, and leaves no trace of what was deleted"
+               : "a flush keeps no version that was replaced or deleted while still in memory";
+}
+
+static bool looks_for_gaps(const hf_query *query)
+{
+    return query->as_of.gaps || query->as_of.refuses_gaps;
+}
+
+static hf_status add_gap(const hf_query *query, unsigned gap, const hf_store_file *file,
+                         hf_error *err)
+{
+    if (query->as_of.gaps)
+        __atomic_fetch_or(query->as_of.gaps, gap, __ATOMIC_RELAXED);
+    if (!query->as_of.refuses_gaps || !(gap & HF_GAPS_OF_COMPACTIONS))
+        return HF_OK;
+    hf_error_set(err, HF_EDATA, "table.gaps", -1, "cells of that time may be missing: %s",
+                 hf_gap_cause(gap));
+    hf_error_advise(err, "read a snapshot of that time, or add --allow-gaps to read what is left");
+    return hf_in_file(HF_EDATA, file->path, err);
 }
 
 /* Under KEEP_DELETED_CELLS => TTL, what is purged has expired anyway, unless MIN_VERSIONS saves it.
@@ -21,10 +41,10 @@ static bool may_be_written_after(const hf_store_file *file, const hf_as_of *as_o
            file->create_time > as_of->in_unit[HF_TIME_MS];
 }
 
-void hf_note_major_compactions(const hf_dataset *dataset, const hf_query *query)
+hf_status hf_note_major_compactions(const hf_dataset *dataset, const hf_query *query, hf_error *err)
 {
-    if (!query->as_of.gaps)
-        return;
+    if (!looks_for_gaps(query))
+        return HF_OK;
     hf_row_range rows = query->selection.rows;
     for (size_t i = hf_dataset_region_from(dataset, rows.start); i < dataset->regions.count; i++) {
         const hf_region *region = &dataset->regions.items[i];
@@ -39,10 +59,11 @@ void hf_note_major_compactions(const hf_dataset *dataset, const hf_query *query)
             for (size_t j = 0; j < store->file_count; j++) {
                 if (store->files[j].written_by == HF_WRITTEN_BY_MAJOR_COMPACTION &&
                     may_be_written_after(&store->files[j], &query->as_of))
-                    add_gap(query, HF_GAP_MAJOR_COMPACTION);
+                    HF_TRY(add_gap(query, HF_GAP_MAJOR_COMPACTION, &store->files[j], err));
             }
         }
     }
+    return HF_OK;
 }
 
 typedef struct {
@@ -89,10 +110,10 @@ static hf_status watch(hf_batch *batch, void *state, hf_error *err)
     const hf_key *before = self->last.present ? &self->last.cell.key : NULL;
     for (size_t i = 0; i < batch->count; before = &batch->cells[i++].key) {
         if (shows_gap(self, &batch->cells[i].key, before)) {
-            add_gap(self->query, self->file->written_by == HF_WRITTEN_BY_FLUSH ? HF_GAP_FLUSH
-                                                                               : HF_GAP_COMPACTION);
+            bool is_flush = self->file->written_by == HF_WRITTEN_BY_FLUSH;
             self->is_settled = true;
-            return HF_OK;
+            return add_gap(self->query, is_flush ? HF_GAP_FLUSH : HF_GAP_COMPACTION, self->file,
+                           err);
         }
     }
     return hf_hold_key(&self->last, before, err);
@@ -108,7 +129,7 @@ hf_status hf_cursor_note_gaps(hf_cursor **out, hf_cursor *input, const hf_datase
                               const hf_store_file *file, const hf_query *query, hf_error *err)
 {
     *out = input;
-    if (!query->as_of.gaps || file->written_by == HF_WRITTEN_BY_CLIENT)
+    if (!looks_for_gaps(query) || file->written_by == HF_WRITTEN_BY_CLIENT)
         return HF_OK;
     watcher self = {dataset, file, .query = query};
     return hf_cursor_rewrite_with(out, input, watch, &self, sizeof self, free_watcher, err);

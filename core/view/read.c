@@ -75,6 +75,7 @@ hf_status hf_dataset_merge(hf_cursor **out, const hf_input **inputs, const hf_da
                            const hf_query *query, hf_read_counts *counts, hf_error *err)
 {
     *out = NULL;
+    HF_TRY(hf_note_major_compactions(dataset, query, err));
     reading *read = malloc(sizeof *read);
     if (!read)
         return hf_fail_memory(err);
@@ -89,7 +90,6 @@ hf_status hf_dataset_merge(hf_cursor **out, const hf_input **inputs, const hf_da
     for (size_t i = 0; i < read->inputs.count; i++)
         read->first_rows[i] = read->inputs.items[i].first_row;
     *inputs = read->inputs.items;
-    hf_note_major_compactions(dataset, query);
 
     bool seeks_exactly = dataset->order == HF_ORDER_CELL;
     hf_merge_plan plan = {.count = read->inputs.count,

@@ -26,6 +26,7 @@ hf_status hf_query_of(hf_query *query, const hf_scan_options *options, hf_arena 
     if (options->has_as_of) {
         query->as_of = hf_as_of_time(options->as_of);
         query->as_of.gaps = options->gaps;
+        query->as_of.refuses_gaps = !options->allow_gaps;
     }
     return hf_selection_copy(&query->selection, &options->selection, arena, err);
 }

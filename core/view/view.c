@@ -148,7 +148,7 @@ static hf_status add_dataset(reading *self, size_t input, hf_error *err)
     bool is_table = hf_layout_has_stores(dataset->layout);
     if (is_read_whole(dataset, &self->request))
         return HF_ARRAY_PUSH(&self->parts, part, err);
-    hf_note_major_compactions(dataset, &self->query);
+    HF_TRY(hf_note_major_compactions(dataset, &self->query, err));
     size_t first = self->parts.count;
     for (size_t i = 0; i < dataset->extras.count + dataset->files.count; i++) {
         part.file = i < dataset->files.count ? dataset->files.items[i] : NULL;

@@ -13,7 +13,7 @@ PAGE = ROOT / "man" / "hfsh-findings.7"
 LIST = re.compile(r"(?<=\.Sh FINDINGS\n).*?(?=\.Sh )", re.DOTALL)
 
 # Reasons why a command stops, which are no fault of a file.
-REFUSALS = ["table.absent", "table.changing", "restore.blocked", "restore.gaps"]
+REFUSALS = ["table.absent", "table.changing", "table.gaps", "restore.blocked", "restore.gaps"]
 
 
 def findings():

@@ -208,7 +208,7 @@ class Cases(RootCase):
         def said(cells, info, **settings):
             make_table(TABLE, {"f": settings})
             save(self.region / "f/a1", hfile(sorted(cells, key=Cell.order), 9, changes=info))
-            return hfsh("scan", TABLE, "--as-of", NOW - HOUR).stderr
+            return hfsh("scan", TABLE, "--as-of", NOW - HOUR, "--allow-gaps").stderr
 
         major = {"MAJOR_COMPACTION_KEY": b"\xff", "hfile.CREATE_TIME_TS": struct.pack(">q", NOW)}
         earlier = major | {"hfile.CREATE_TIME_TS": struct.pack(">q", NOW - 2 * HOUR)}
@@ -225,6 +225,33 @@ class Cases(RootCase):
             said([new], {"BULKLOAD_TIMESTAMP": struct.pack(">q", 1)}),
         ):
             self.assertEqual(quiet, "")
+
+    def test_as_of_stops_where_a_compaction_may_have_dropped_cells(self):
+        old, new = Cell("r", "f", "q", NOW - 3 * HOUR), Cell("s", "f", "q", NOW)
+        compacted = {"hfile.CREATE_TIME_TS": struct.pack(">q", NOW)}
+        minor = compacted | {"COMPACTION_EVENT_KEY": b"PBUF\n\x02b2"}
+        major = compacted | {"MAJOR_COMPACTION_KEY": b"\xff"}
+        make_table(TABLE, {"f": {}})
+        for cells, info in ([old, new], minor), ([old], major):
+            save(self.region / "f/a1", hfile(cells, 9, changes=info))
+            for command in (
+                ["get", TABLE, "s" if info is minor else "r"],
+                ["scan", TABLE],
+                ["scan", TABLE, "--reverse"],
+                ["count", TABLE],
+                ["diff", "--visible", TABLE, TABLE],
+                ["export", TABLE, "-o", "out"],
+                ["write", TABLE, "-o", "out"],
+                ["restore", TABLE, "--dry-run"],
+            ):
+                with self.subTest(command, info=info):
+                    argv = [*command, "--as-of", NOW - HOUR]
+                    stopped = hfsh(*argv)
+                    self.assertEqual(stopped.returncode, 2 if command[0] == "diff" else 1)
+                    self.assertRegex(stopped.stderr, r"(?s)\.gaps\].*--allow-gaps")
+                    self.assertFalse(Path("out").exists())
+                    self.assertEqual(hfsh(*argv, "--allow-gaps").returncode, 0)
+                    Path("out").unlink(missing_ok=True)
 
 
 class Large(RootCase):

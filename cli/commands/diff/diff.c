@@ -54,7 +54,8 @@ static hf_status read_diff_options(hf_diff_options *options, uint64_t *limit,
                                  .now_ms = scan.now_ms,
                                  .has_as_of = as_of.is_set,
                                  .as_of = as_of.time,
-                                 .gaps = as_of.gaps};
+                                 .gaps = as_of.gaps,
+                                 .allow_gaps = !as_of.refuses_gaps};
     if (!options->visible && (option_typed(call, "versions") || option_typed(call, "now") ||
                               option_typed(call, "as-of")))
         return hf_fail_fix(err, HF_EUSAGE, "add --visible",

@@ -16,7 +16,6 @@ static const struct option_spec restore_options[] = {
     {"dry-run", .help = "only say what would change"},
     {"ignore-timestamps", .help = "leave a column alone if only its timestamp differs"},
     {"allow-empty", .help = "go ahead though the source is empty, and so delete everything"},
-    {"allow-gaps", .help = "go ahead though a compaction may have dropped cells of that time"},
     {"now", "T", .help = "the current time, for TTLs and new timestamps"},
     {0},
 };
@@ -49,7 +48,8 @@ static hf_status read_request(hf_restore *restore, struct invocation *call, hf_e
         return hf_fail(err, HF_EUSAGE, "--limit 0 would restore nothing");
     restore->limit = limit == NO_LIMIT ? 0 : limit;
     restore->ignores_timestamps = option_given(call, "ignore-timestamps");
-    restore->accepts_gaps = option_given(call, "allow-gaps");
+    restore->accepts_gaps = !restore->as_of.refuses_gaps;
+    restore->as_of.refuses_gaps = false; /* its seeks read rows that it does not restore */
     return read_now(&restore->now, call, err);
 }
 

@@ -45,8 +45,8 @@ hf_status sql_tables_settle(struct sql_tables *tables, hf_error *err)
 static hf_status keep_shared_options(struct invocation *own, const struct invocation *call,
                                      hf_error *err)
 {
-    static const char *const shared[] = {"now",     "as-of",      "time-unit", "no-wal",
-                                         "wal-dir", "no-catalog", NULL};
+    static const char *const shared[] = {"now",     "as-of",      "time-unit",  "no-wal",
+                                         "wal-dir", "no-catalog", "allow-gaps", NULL};
     memset(&own->options, 0, sizeof own->options);
     own->table = NULL;
     for (size_t i = 0; i < call->options.count; i++)

@@ -49,6 +49,7 @@ class Select(TypedDict, total=False):
     min_ts: Time | None
     max_ts: Time | None
     as_of: Time | None
+    allow_gaps: bool
     now: Time | None
     limit: int | None
     reverse: bool
@@ -68,6 +69,7 @@ def request_of(select: Select, catalog: Catalog | None, stored: bool) -> tuple[A
         *(millis_of(given.get(name)) for name in ("min_ts", "max_ts", "as_of", "now")),
         select.get("limit"),
         select.get("reverse", False),
+        select.get("allow_gaps", False),
         stored,
         catalog is False,
         catalog_of(catalog),

@@ -119,14 +119,14 @@ static bool read_request(struct request *request, PyObject *tuple)
     hf_row_options *rows = &request->rows;
     hf_selection *selection = &scan->selection;
     struct optional_number min_ts, max_ts, as_of, now, limit;
-    int reversed, stored, no_catalog;
+    int reversed, allow_gaps, stored, no_catalog;
     PyObject *columns, *types, *key;
-    if (!PyArg_ParseTuple(tuple, "O&O&O&O&O&O&O&O&O&O&pppO&OOO", to_bytes, &selection->rows.start,
+    if (!PyArg_ParseTuple(tuple, "O&O&O&O&O&O&O&O&O&O&ppppO&OOO", to_bytes, &selection->rows.start,
                           to_bytes, &selection->rows.stop, to_bytes, &selection->row, to_bytes,
                           &selection->prefix, to_bytes, &scan->filter, to_number, &min_ts,
                           to_number, &max_ts, to_number, &as_of, to_number, &now, to_number, &limit,
-                          &reversed, &stored, &no_catalog, to_catalog, &rows->catalog, &columns,
-                          &types, &key))
+                          &reversed, &allow_gaps, &stored, &no_catalog, to_catalog, &rows->catalog,
+                          &columns, &types, &key))
         return false;
     selection->one_row = selection->row.ptr != NULL;
     selection->has_min_ts = min_ts.is_set, selection->min_ts = min_ts.value;
@@ -134,6 +134,7 @@ static bool read_request(struct request *request, PyObject *tuple)
     scan->has_as_of = as_of.is_set, scan->as_of = as_of.value;
     scan->has_now = now.is_set, scan->now_ms = now.value;
     scan->reversed = reversed;
+    scan->allow_gaps = allow_gaps;
     scan->stored = stored;
     rows->has_row_limit = limit.is_set, rows->row_limit = (uint64_t)limit.value;
     rows->no_catalog = no_catalog;

@@ -17,11 +17,11 @@ static const struct option_spec own_settings[] = {
 
 /* Those that describe the data or a taste. One that picks cells would be forgotten, and mislead. */
 static const char *const settable_options[] = {
-    "format",    "utf8",       "as",         "time-unit", "schema",         "splits",
-    "table-dir", "key-file",   "dictionary", "webhdfs",   "compression",    "encoding",
-    "bloom",     "block-size", "threads",    "memory",    "max-block-size", "color",
-    "quiet",     "now",        "versions",   "hbase",     "wal-dir",        "no-wal",
-    "as-of",     "catalog",    "no-catalog",
+    "format",    "utf8",       "as",         "time-unit",  "schema",         "splits",
+    "table-dir", "key-file",   "dictionary", "webhdfs",    "compression",    "encoding",
+    "bloom",     "block-size", "threads",    "memory",     "max-block-size", "color",
+    "quiet",     "now",        "versions",   "hbase",      "wal-dir",        "no-wal",
+    "as-of",     "catalog",    "no-catalog", "allow-gaps",
 };
 
 static const struct option_spec *option_of_any_command(const char *name)

@@ -26,6 +26,7 @@ typedef struct {
     bool has_as_of;
     int64_t as_of;
     unsigned *gaps;
+    bool allow_gaps;
 } hf_diff_options;
 
 typedef struct hf_diff hf_diff;

@@ -29,6 +29,7 @@ typedef struct {
     bool reversed;  /* the selected rows come last first, each with its cells in order */
     /* In the language of HBase's shell. For a mistake, the error's offset is its place here. */
     hf_bytes filter;
+    bool allow_gaps; /* otherwise a gap that a compaction has left fails the read */
 } hf_scan_options;
 
 /*

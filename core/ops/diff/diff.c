@@ -19,7 +19,8 @@ static hf_status set_up(hf_diff *diff, const hf_diff_options *options, hf_error 
                             .now_ms = options->now_ms,
                             .has_as_of = options->visible && options->has_as_of,
                             .as_of = options->as_of,
-                            .gaps = options->gaps};
+                            .gaps = options->gaps,
+                            .allow_gaps = options->allow_gaps};
     HF_TRY(hf_query_of(&diff->query, &scan, &diff->arena, err));
     HF_TRY(hf_dataset_check_scope(diff->sides[0].dataset, &diff->query.selection, err));
     return hf_dataset_check_scope(diff->sides[1].dataset, &diff->query.selection, err);

@@ -57,7 +57,7 @@ typedef struct {
     uint64_t limit; /* unless 0, it ends with the row in which so many columns have changed */
     int64_t now;
     bool ignores_timestamps; /* a column that has the right value is left alone */
-    bool accepts_gaps;       /* otherwise HF_GAP_COMPACTION is a failure */
+    bool accepts_gaps;       /* otherwise a compaction's gap is a failure */
 
     /* With neither of these, it only counts. */
     const hf_destination *to;

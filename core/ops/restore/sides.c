@@ -1,8 +1,7 @@
 /* What a restore needs of its table and its source. Cells that it misses would be deleted. */
-#include <hfsh/scan.h>
-
 #include "core/ops/diff/side.h"
 #include "core/ops/restore/range.h"
+#include "core/view/gaps.h"
 
 /* A scan passes over these with a warning, but each may be a file that was cut short. */
 static bool may_have_held_cells(const hf_dataset *dataset, hf_ignored_reason reason)
@@ -93,12 +92,12 @@ hf_status hf_restore_check_sides(const hf_restore *restore, hf_error *err)
 hf_status hf_restore_check_gaps(const hf_restore *restore, hf_error *err)
 {
     const unsigned *gaps = restore->as_of.gaps;
-    if (restore->accepts_gaps || !gaps ||
-        !(__atomic_load_n(gaps, __ATOMIC_RELAXED) & HF_GAP_COMPACTION))
+    unsigned found = gaps ? __atomic_load_n(gaps, __ATOMIC_RELAXED) : 0;
+    if (restore->accepts_gaps || !(found & HF_GAPS_OF_COMPACTIONS))
         return HF_OK;
     hf_error_set(err, HF_EDATA, "restore.gaps", -1,
-                 "a compaction has dropped any older versions that later puts or deletes hid, so "
-                 "columns that had a value at that time could be left empty");
+                 "%s, so columns that had a value at that time could be left empty",
+                 hf_gap_cause(found));
     hf_error_advise(err,
                     "restore --from a snapshot of that time; or add --allow-gaps to go back to "
                     "what is left");
