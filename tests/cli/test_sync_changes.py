@@ -210,6 +210,17 @@ class Deleting(SyncTest):
         self.go_to("edited")
         self.assertIn("-r04", self.sync_on())
 
+    def test_deletions_that_have_left_no_trace_stop_it(self):
+        self.engine.create(documents=self.OTHERS)
+        self.go_to("loaded")
+        self.sync_on()
+        self.go_to("purged", without=["archive"])
+        for _ in range(2):
+            self.assertEqual(self.sync_on(status=2), [])
+            self.assertRegex(self.messages, "cleaned away.*\n.*--reconcile.*--allow-stale")
+        self.sync_on("--allow-stale")
+        self.assertEqual(self.engine.documents.keys() - self.scan.keys(), {"r07", *self.OTHERS})
+
     def test_the_right_to_delete_does_not_pass_to_a_new_index(self):
         self.sync_on()
         self.engine.create(documents=self.OTHERS)

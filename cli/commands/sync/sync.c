@@ -138,6 +138,7 @@ static const struct option_spec sync_options[] = {
     {"interval", "TIME", "between looks at the table; default 1s", .kind = VALUE_TEXT},
     {"batch", "N", "documents in one request; default 10000", .kind = VALUE_TEXT},
     {"reconcile", .help = "send every row, and delete every other document"},
+    {"allow-stale", .help = "go on though deleted rows may keep their documents"},
     {"dry-run", .help = "print the bulk requests, and change nothing"},
     {"column", "F[:Q]", "only this family or column", VALUE_COLUMN, .repeats = true},
     {"as", "F:Q=TYPE", "send values as long, double, date, hex...", VALUE_COLUMN, .repeats = true},
@@ -183,6 +184,7 @@ static hf_status read_options(hf_sync_options *options, struct invocation *call,
     options->batch_size = (size_t)batch;
     options->checkpoint = option_text(call, "checkpoint");
     options->reconcile = option_given(call, "reconcile");
+    options->allows_stale = option_given(call, "allow-stale");
     options->follow = option_given(call, "follow");
     int service = option_choice(call, "aws-sign", -1);
     options->credentials = (hf_credentials){

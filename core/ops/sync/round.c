@@ -324,9 +324,25 @@ static hf_status sweep_on(hf_sync_run *run, hf_error *err)
     return status;
 }
 
+/* Only a sweep finds the documents of rows that have gone without a trace. */
+static hf_status refuse_stale_documents(const sync_round *round, hf_error *err)
+{
+    hf_sync_run *run = round->run;
+    if (!round->changes.new_files.lost || run->checkpoint.may_delete || round->index.is_another ||
+        run->options->allows_stale || run->options->dry_run)
+        return HF_OK;
+    run->must_stop = true;
+    return hf_fail_fix(err, HF_EUSAGE,
+                       "add --reconcile if the index holds only this table, or --allow-stale to "
+                       "leave such documents",
+                       "deleted rows could keep their documents, since %s",
+                       round->changes.new_files.lost);
+}
+
 static hf_status start_afresh(sync_round *round, hf_error *err)
 {
     hf_sync_run *run = round->run;
+    HF_TRY(refuse_stale_documents(round, err));
     begin_full_pass(round);
     round->lost = NULL; /* it may lie among the changes */
     HF_TRY(hf_changed_rows_list_known(&round->changes, run->live.dataset, &run->checkpoint, err));

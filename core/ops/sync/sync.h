@@ -35,6 +35,7 @@ typedef struct {
     size_t batch_size;
     const char *checkpoint; /* or NULL */
     bool reconcile, follow;
+    bool allows_stale; /* documents may stay whose rows have left no trace */
     int64_t interval_ms;
 
     void *owner;
