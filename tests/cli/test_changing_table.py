@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from crafted import make_table, message, save
+from crafted import hfile, make_table, message, save
 from roots import (
     TABLE,
     TRACKER,
@@ -184,3 +184,14 @@ class UnderWay(RootCase):
                 save(merged / f"f/{name}.{parent.name}", reference(row.strip("a"), top=True))
         for row in "agp":
             self.assert_stops("[table.overlap]", "get", TABLE, row)
+
+        shutil.rmtree(merged / "f")
+        for inputs in (parents[::2], parents):
+            names = b"".join(b"\n\x2311." + parent.name.encode() for parent in inputs)
+            cells = [put(row, "v", 4) for row in ("agp" if inputs is parents else "ap")]
+            event = {"COMPACTION_EVENT_KEY": b"PBUF" + names}
+            save(merged / "f/44", hfile(cells, 7, changes=event))
+            if inputs is parents:
+                self.assertEqual(self.scan(), "a=v g=v p=v")
+            else:
+                self.assert_stops("[table.overlap]", "scan", TABLE)

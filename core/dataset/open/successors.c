@@ -3,6 +3,7 @@
  * closes the parents, makes successors with greater ids, fills them with references, and then gives
  * them a sequence id. Until then the parents hold everything, and the successors perhaps not.
  */
+#include "core/base/text.h"
 #include "core/dataset/open/builder.h"
 #include "core/hfile/read/reader.h"
 
@@ -139,15 +140,54 @@ static bool has_flushed_since_opening(const hf_dataset *dataset, const hf_region
     return false;
 }
 
+/* The names of the files that were compacted into one; those of references end with their parent.
+ */
+static bool replaces_reference_to(const hf_dataset *dataset, const hf_node *file,
+                                  hf_region *const *parents, size_t count)
+{
+    const hf_reader *reader = NULL;
+    hf_error ignored;
+    hf_bytes names = HF_NO_BYTES;
+    bool is_named = false;
+    if (hf_dataset_borrow_reader(&reader, dataset, file->path, &ignored) == HF_OK &&
+        hf_file_info_get(&names, &reader->info, HF_INFO_COMPACTION_EVENT))
+        for (size_t i = 0; i < count; i++)
+            is_named |= hf_text_holds(names, parents[i]->name);
+    hf_dataset_return_reader(dataset, reader);
+    return is_named;
+}
+
+/* Whether a store of the merged region was compacted from other parents, where this has files too.
+ */
+static bool was_compacted_without(const succession *work, hf_region *region,
+                                  const hf_region *merged)
+{
+    const hf_dataset *dataset = work->builder->dataset;
+    const generation *its = &work->of[merged - work->regions];
+    bool names_others = false;
+    hf_store_name name, own_name;
+    for (const hf_node *node = merged->node; (node = next_file(&name, node, merged));) {
+        if (!name.is_hfile)
+            continue;
+        if (replaces_reference_to(dataset, node, &region, 1))
+            return false;
+        for (const hf_node *own = region->node;
+             !names_others && (own = next_file(&own_name, own, region));)
+            names_others = strcmp(own->parent->entry.name, node->parent->entry.name) == 0 &&
+                           replaces_reference_to(dataset, node, its->older.items, its->older.count);
+    }
+    return names_others;
+}
+
 /* A forced merge of the regions on either side spans this one, but takes none of its files. */
-static bool was_spanned(const succession *work, const hf_region *region, const generation *own)
+static bool was_spanned(const succession *work, hf_region *region, const generation *own)
 {
     file_count files = count_files(region, own->younger.items, own->younger.count);
     if (files.shared > 0)
         return false;
     bool before = false, after = false;
     for (size_t i = 0; i < own->younger.count; i++) {
-        reach ends = reach_of((hf_region *const *)&region, 1, own->younger.items[i]->rows);
+        reach ends = reach_of(&region, 1, own->younger.items[i]->rows);
         before |= !ends.start;
         after |= !ends.stop;
     }
@@ -160,7 +200,8 @@ static bool was_spanned(const succession *work, const hf_region *region, const g
     if (own->younger.count != 1 || files.own == 0)
         return false;
     file_count merged = count_files(own->younger.items[0], NULL, 0);
-    return merged.references > 0 && merged.references == merged.own;
+    return (merged.references > 0 && merged.references == merged.own) ||
+           (before && after && was_compacted_without(work, region, own->younger.items[0]));
 }
 
 /* The daughters of a region that a forced merge spans lie inside the merged one, but are not its.
@@ -185,7 +226,7 @@ static hf_status note_files_left(hf_builder *builder, const hf_region *region, h
 
 static hf_status judge_parent(succession *work, size_t index, hf_error *err)
 {
-    const hf_region *region = &work->regions[index];
+    hf_region *region = &work->regions[index];
     generation *own = &work->of[index];
     bool is_finished = !region->node || region->is_split;
     for (size_t i = 0; !is_finished && i < own->younger.count; i++) {
