@@ -255,6 +255,38 @@ class BadInput(TableTest):
             Path("in.parquet").write_bytes(content)
             self.assert_stops(1, f"in.parquet: .*{cause}", "import", "in.parquet", *BY_NAME, "-oo")
 
+    def test_a_page_that_fails_its_checksum(self):
+        table = pa.table({"id": range(3000), "v": [f"value {n % 2900}" for n in range(3000)]})
+        how = {"compression": "none", "data_page_size": 1000, "write_statistics": False}
+        for version, dictionary in ("1.0", True), ("2.0", False):
+            how |= {"data_page_version": version, "use_dictionary": dictionary}
+            pq.write_table(table, "in.parquet", 2000, write_page_checksum=True, **how)
+            self.hfsh("import", "in.parquet", *BY_NAME, "--dry-run")
+            sound = Path("in.parquet").read_bytes()
+            Path("in.parquet").write_bytes(sound.replace(b"value 2899", b"value 2898"))
+            for query in [], ["--query=FROM t"]:
+                argv = ["import", "in.parquet", *BY_NAME, *query, "-oo"]
+                self.assert_stops(1, "in.parquet: .*not match its checksum", *argv)
+
+    def test_an_output_is_as_private_as_the_files_that_its_query_opens(self):
+        self.addCleanup(os.umask, os.umask(0o022))
+        for name, mode in ("open.csv", 0o644), ("secret.csv", 0o600), ("it's", 0o600):
+            Path(name).write_text("id,v\na,b\n")
+            Path(name).chmod(mode)
+        for source, mode in {
+            "read_csv('open.csv', header = true)": 0o644,
+            "'open.csv' -- secret.csv": 0o644,
+            "/* ' */ 's*.csv'": 0o600,
+            "secret.csv": 0o600,
+            "READ_CSV(['open.csv', 'it''s'])": 0o600,
+            "read_csv('secret.c' || 'sv')": 0o600,
+        }.items():
+            self.hfsh("sql", *EVENTS, f"FROM {source}", "-o", "out.jsonl")
+            self.assertEqual(stat.S_IMODE(os.stat("out.jsonl").st_mode), mode, source)
+            os.remove("out.jsonl")
+        self.hfsh("import", "--query=FROM 'secret.csv'", *BY_NAME, "-o", "staged")
+        self.assertEqual(stat.S_IMODE(os.stat("staged").st_mode), 0o700)
+
     def test_a_failed_export_leaves_nothing(self):
         data = bytearray(Path(self.many_rows()).read_bytes())
         data[len(data) // 2] ^= 1

@@ -64,6 +64,11 @@ void hf_sql_scan_start(duck_handle info);
 void hf_sql_scan_start_thread(duck_handle info);
 void hf_sql_scan_fill(duck_handle info, duck_handle chunk);
 
+/* ---- own_files.c ---- */
+
+/* Notes as origins the files that the query may open by itself. */
+hf_status hf_sql_note_own_files(hf_sql *sql, const char *query, hf_error *err);
+
 /* ---- query.c ---- */
 
 /* Of the user's one query, with the casts for the purpose. It goes between the two texts. */

@@ -10,6 +10,7 @@
 #include "core/base/number.h"
 #include "core/io/path.h"
 #include "core/rows/sql/database.h"
+#include "core/rows/sql/parquet_checksums.h"
 
 #define MAGIC "PAR1"
 #define PIECE_SIZE HF_MIB
@@ -167,8 +168,11 @@ static hf_status append_select(hf_buffer *out, hf_buffer *files, hf_sql *sql,
                                const hf_text_input *inputs, size_t count, hf_error *err)
 {
     files->len = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         HF_TRY(add_alias(files, sql, &inputs[i], err));
+        const char *alias = sql->files.items[sql->files.count - 1].alias;
+        HF_TRY(hf_parquet_check_pages(sql->options.context, alias, inputs[i].path, err));
+    }
     hf_buffer_append_byte(files, ']');
     const char *list = hf_buffer_text(files);
     HF_TRY(hf_buffer_check(files, err));

@@ -140,6 +140,7 @@ static hf_status prepare_users(duck_handle *statement, hf_sql *sql, const char *
     if (strlen(query) > LONGEST_QUERY || !hf_utf8_valid(hf_bytes_of(query)))
         return hf_fail(err, HF_EUSAGE, "a query must be UTF-8, and at most 1 MiB");
     HF_TRY(check_try(query, err));
+    HF_TRY(hf_sql_note_own_files(sql, query, err));
     HF_TRY(count_statements(&count, sql, query, err));
     append_subquery(text, query);
     hf_status status = count_statements(&ignored, sql, hf_buffer_text(text), err);
