@@ -33,6 +33,12 @@ static const fuzz_target targets[] = {
     {"value", fuzz_value, 0},
     {"word", fuzz_word, 0},
     {"shell", fuzz_shell, 0},
+    {"root", fuzz_root, 0},
+    {"root-phoenix", fuzz_root, 0},
+    {"explain", fuzz_explain, 0},
+    {"small", fuzz_small_file, 0},
+    {"reply", fuzz_reply, 0},
+    {"arrow", fuzz_arrow, 0},
 };
 
 const fuzz_target *fuzz_target_named(const char *name)
@@ -69,6 +75,14 @@ static char input_path[4096];
 static void remove_input_file(void)
 {
     unlink(input_path);
+}
+
+hf_bytes fuzz_cut(hf_bytes *rest, const char *mark)
+{
+    const uint8_t *end = rest->len ? memmem(rest->ptr, rest->len, mark, strlen(mark)) : NULL;
+    hf_bytes part = hf_bytes_at(rest->ptr, end ? (size_t)(end - rest->ptr) : rest->len);
+    *rest = hf_bytes_after(*rest, end ? part.len + strlen(mark) : part.len);
+    return part;
 }
 
 const char *fuzz_input_file(const fuzz_case *each)

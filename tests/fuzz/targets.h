@@ -29,6 +29,10 @@ const fuzz_target *fuzz_target_named(const char *name);
 /* False, having said why, if the target fails in a way that bad input cannot excuse. */
 bool fuzz_run(const fuzz_target *target, hf_bytes input);
 
+/* Between the files or the replies of one input. */
+#define FUZZ_NEXT "\n--\n"
+/* Takes what comes before the mark, or else all, from the rest. */
+hf_bytes fuzz_cut(hf_bytes *rest, const char *mark);
 /* A file that holds the input, for what takes a path. */
 const char *fuzz_input_file(const fuzz_case *each);
 /* These print the cells into a buffer, which touches all that they point to. */
@@ -50,5 +54,10 @@ hf_status fuzz_catalog(fuzz_case *each);
 hf_status fuzz_value(fuzz_case *each);
 hf_status fuzz_word(fuzz_case *each);
 hf_status fuzz_shell(fuzz_case *each);
+hf_status fuzz_root(fuzz_case *each);
+hf_status fuzz_explain(fuzz_case *each);
+hf_status fuzz_small_file(fuzz_case *each);
+hf_status fuzz_reply(fuzz_case *each);
+hf_status fuzz_arrow(fuzz_case *each);
 
 #endif

@@ -1,5 +1,6 @@
 /* Text that people type or save. */
 #include "core/base/number.h"
+#include "core/ops/explain/explain.h"
 #include "core/ops/import/reader.h"
 #include "core/schema/names.h"
 #include "core/text/dump_input.h"
@@ -66,4 +67,23 @@ hf_status fuzz_word(fuzz_case *each)
     hf_column_parse_typed(&column, each->input, &each->arena, err);
     hf_columns columns;
     return hf_columns_parse(&columns, word, &(hf_naming){0}, &each->arena, err);
+}
+
+/* A log or a stack trace, in two pieces. */
+hf_status fuzz_explain(fuzz_case *each)
+{
+    hf_explainer explainer = {0};
+    size_t cut = each->input.len / 3;
+    hf_status status = hf_explainer_feed(&explainer, hf_bytes_at(each->input.ptr, cut), &each->err);
+    if (status == HF_OK)
+        status = hf_explainer_feed(&explainer, hf_bytes_after(each->input, cut), &each->err);
+    if (status == HF_OK)
+        status = hf_explainer_finish(&explainer, &each->err);
+    for (size_t i = 0; status == HF_OK && i < explainer.symptoms.count; i++) {
+        const hf_symptom *symptom = &explainer.symptoms.items[i];
+        if (!symptom->kind || !memchr(symptom->quote, 0, sizeof symptom->quote))
+            status = hf_fail(&each->err, HF_EIO, "a symptom has no finding, or its quote no end");
+    }
+    hf_explainer_release(&explainer);
+    return status;
 }
