@@ -118,6 +118,21 @@ static hf_status find_overlapping_rows(overlap_list *overlaps, const input_list 
     return HF_OK;
 }
 
+/* A user may lack the right to a table's file, or its key. A read that merely failed is no reason.
+ */
+static hf_status do_without(hf_verifier *verifier, const hf_store_file *file, hf_error *err)
+{
+    bool is_allowed = false;
+    if (file->failure->status == HF_EIO && hf_path_has_directories(file->target))
+        HF_TRY(hf_only_fatal(
+            hf_path_allows(&is_allowed, verifier->context, file->target, HF_ACCESS_READ, err)));
+    verifier->report->lacked[HF_LACKED_TABLE] = true;
+    if (!is_allowed)
+        return HF_OK;
+    *err = *file->failure;
+    return HF_EIO;
+}
+
 static hf_status add_present_files(input_list *files, const hf_prediction *prediction,
                                    hf_bytes family, hf_error *err)
 {
@@ -129,7 +144,7 @@ static hf_status add_present_files(input_list *files, const hf_prediction *predi
         if (file->failure && hf_is_data_fault(file->failure->status)) {
             hf_found_error(&prediction->verifier->report->findings, file->path, file->failure);
         } else if (file->failure) {
-            prediction->verifier->report->lacked[HF_LACKED_TABLE] = true;
+            HF_TRY(do_without(prediction->verifier, file, err));
         } else if (file->cell_count > 0) {
             hf_overlap_input present = {NULL, file, greater(file->first_row, file->rows.start),
                                         file->last_row, hf_store_file_rank(file)};

@@ -95,5 +95,6 @@ hf_status hf_predict_restore(hf_prediction *prediction, size_t first_finding, hf
     load->rows_are_checked = status == HF_OK;
     if (load->rows_are_checked)
         report_changes(&self, prediction);
-    return hf_only_fatal(status);
+    bool is_reported = status != HF_EIO || verifier->report->lacked[HF_LACKED_TABLE];
+    return is_reported ? hf_only_fatal(status) : status;
 }
