@@ -30,6 +30,15 @@ static const char *name_of_table(struct invocation *call, const hf_dataset *data
     return name ? name : call->table_name;
 }
 
+static bool runs_phoenix(const hf_schema *schema)
+{
+    for (size_t i = 0; schema && i < schema->settings.count; i++) {
+        if (strstr(schema->settings.items[i].value, "org.apache.phoenix."))
+            return true;
+    }
+    return false;
+}
+
 static hf_status ask_phoenix(hf_catalog **out, struct invocation *call, const hf_dataset *dataset,
                              enum catalog_search search, hf_error *err)
 {
@@ -39,6 +48,11 @@ static hf_status ask_phoenix(hf_catalog **out, struct invocation *call, const hf
         out, dataset, hf_logs_as_asked(logs.no_wal, false, logs.wal_dir), &call->arena, err);
     if (status >= 0 || hf_is_fatal(status) || search == SEARCH_PHOENIX)
         return status;
+    /* Its count of rows, for one, would depend on whether a read had failed. */
+    if (status != HF_EUNSUPPORTED && runs_phoenix(dataset->own_schema)) {
+        hf_error_advise(err, "--no-catalog reads the table's cells without SYSTEM.CATALOG");
+        return status;
+    }
     note(call, "%s: %s; going by its cells, and not Phoenix's rows", err->path, err->message);
     return HF_OK;
 }
