@@ -263,6 +263,7 @@ void hf_sql_free(hf_sql *sql)
         pthread_join(sql->watcher, NULL);
     hf_duck.disconnect(&sql->connection);
     hf_duck.close(&sql->database);
+    hf_sql_forget_files(sql); /* by name, in case the directory cannot be listed */
     if (sql->directory)
         remove_directory(sql->directory);
     free(sql->files.items);
