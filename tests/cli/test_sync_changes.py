@@ -176,7 +176,7 @@ class Deleting(SyncTest):
             self.sync_on()
             self.assertEqual((self.engine.documents, self.messages), (self.scan | self.OTHERS, ""))
         self.go_to("recreated")
-        self.sync_on()
+        self.sync_on("--allow-stale")
         self.assertIn("--reconcile", self.messages)
         self.assertLessEqual(self.OTHERS.keys(), self.engine.documents.keys())
         self.assertNotIn("PUT", [request.method for request in self.engine.requests])
