@@ -8,3 +8,4 @@ $(BUILD)/tests/faulty-hfsh: $(call objects,tests/cli/faults.c) $(CLI_OBJECTS) $(
 		$(shell $(PKG_CONFIG) --libs readline) $(CORE_LIBS)
 
 test-programs: $(if $(call matching,tests/cli/test_faults.py),$(BUILD)/tests/faulty-hfsh)
+test-tables: $(BUILD)/tests/faulty-hfsh

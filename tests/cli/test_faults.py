@@ -22,9 +22,13 @@ CAUSES = {
     "w": b"No space left",
 }
 FOR_GOOD = 2**40
+CLOCK = re.compile(rb'"(now|time)": "[^"]*"')  # in the records of a load
 HBASE_STATUSES = [1, 2, 254]
 
 CONTEXT = "--schema samples/describe.txt --splits samples/splits.txt"
+EVENTS = "samples/events.hfile --catalog samples/events.json"
+SALES = "data/phoenix --table SHOP.SALES"
+VERIFY_RESTORE = "verify data/restore/format-1 --table-dir samples/table --now 2024-01-01"
 COMMANDS = f"""
 dump samples/orders.hfile samples/staging
 dump samples/markers.hfile --format table
@@ -49,17 +53,27 @@ import rows.tsv --columns HBASE_ROW_KEY,d:a,s:b --ts 1 -o made/out {CONTEXT}
 repair samples/broken-staging -o made/out {CONTEXT}
 scan samples/table --as-of 2023-11-15
 scan samples/table --reverse --filter "PrefixFilter('item') AND ValueFilter(=, 'regexstring:e$')"
-scan samples/events.hfile --catalog samples/events.json --key id=42
+scan {EVENTS} --key id=42
 count samples/table --by region --json
 stats samples/table
-stats samples/events.hfile --catalog samples/events.json --json
+stats {EVENTS} --json
 catalog samples/events.hfile
 export samples/table -o made/out
-export samples/events.hfile --catalog samples/events.json --format jsonl
+export {EVENTS} --format jsonl
 import rows.jsonl --catalog samples/events.json --ts 1 -o made/out
 import rows.jsonl --row-key id --family d --ts 1 -o made/out
 restore samples/table --from samples/staging --now 2024-01-01 -o made/out
 restore samples/table --as-of 2023-11-15 --now 2024-01-01 --json --dry-run
+count {EVENTS} --key id=7 --filter "KeyOnlyFilter()" --by prefix:1
+versions {EVENTS} salt=0,id=7,at=1700000000000 --json
+scan {SALES} --reverse
+export {SALES} --key REGION=north -o made/out
+diff samples/table samples/items.hfile --visible --as-of 2023-11-15
+{VERIFY_RESTORE}
+verify data/manifests/with-digests.json --loaded --table-dir samples/table --now 2024-01-01
+verify samples/staging --summaries summaries
+sync samples/table http://127.0.0.1:9/rows --dry-run --checkpoint data/checkpoints/version-1.json
+load samples/staging items --table-dir samples/table --undo made/undo --manifest made/load.json
 -c 'open samples/table; restore --as-of 2023-11-16; put item-0001 d:price 1 --ts 1 --replace'
 -c 'open samples/items.hfile; put r d:q v --ts 1; get r; save made/out'
 """.strip().splitlines()
@@ -67,18 +81,29 @@ restore samples/table --as-of 2023-11-15 --now 2024-01-01 --json --dry-run
 
 def made():
     """The files that a command made, which are then removed."""
-    found = {path: path.is_file() and path.read_bytes() for path in Path("made").rglob("*")}
+    paths = Path("made").rglob("*")
+    found = {path: path.is_file() and CLOCK.sub(b"", path.read_bytes()) for path in paths}
     shutil.rmtree("made")
     Path("made").mkdir()
     return found
 
 
+def are_whole(files, usual):
+    """Each output is as usual, or absent."""
+    begun = {path.parts[1] for path in files}
+    return files == {path: content for path, content in usual.items() if path.parts[1] in begun}
+
+
 class FaultTest(unittest.TestCase):
     longMessage = False
+    commands, settings = COMMANDS, {}
 
     @classmethod
     def setUpClass(cls):
         Path("made").mkdir()
+        Path("data").symlink_to(Path(os.environ["ROOT"], "tests/data"))
+        Path("hbase").write_text("#!/bin/sh\nexit 1\n")
+        Path("hbase").chmod(0o755)
         rows = [f"item-{number * 37 % 101:04}\t{number}\tx\n" for number in range(101)]
         Path("rows.tsv").write_text("".join(rows))
         Path("rows.jsonl").write_text('{"salt": 1, "id": 2, "at": 3, "price": 4.5}\n')
@@ -86,6 +111,8 @@ class FaultTest(unittest.TestCase):
         Path("cells.tsv").write_text("".join(cells))
         dump = ["hfsh", "dump", "samples/markers.hfile", "--format", "jsonl"]
         Path("cells.jsonl").write_bytes(subprocess.check_output(dump))
+        part = ["hfsh", "verify", "samples/staging", "--part=0/1"]
+        Path("summaries").write_bytes(subprocess.check_output(part))
 
     def attempt(self, server, kind, first, last):
         """The result, the messages and the number of calls."""
@@ -94,10 +121,10 @@ class FaultTest(unittest.TestCase):
         result = os.waitstatus_to_exitcode(status), Path("stdout").read_bytes(), made()
         return result, Path("stderr").read_bytes(), calls
 
-    def try_faults(self, server, kind, trouble):
+    def try_faults(self, server, kind, trouble, tries):
         usual, messages, calls = self.attempt(server, kind, 0, 0)
         self.assertIn(usual[0], (0, 1), messages)
-        numbers = range(calls, 0, -(calls // TRIES + 1 if TRIES else 1))
+        numbers = range(calls, 0, -(calls // tries + 1 if tries else 1))
         stopped, wrong = 0, {}
         for first, last in [(number, last) for number in numbers for last in (number, FOR_GOOD)]:
             result, messages, _ = self.attempt(server, kind, first, last)
@@ -106,7 +133,7 @@ class FaultTest(unittest.TestCase):
             if (
                 status in trouble
                 and re.search(CAUSES[kind], messages + printed)
-                and files in ({}, usual[2])
+                and are_whole(files, usual[2])
             ):
                 stopped += 1
             elif result != usual:
@@ -114,17 +141,23 @@ class FaultTest(unittest.TestCase):
         self.assertFalse(wrong, "".join(f"\ncalls {at}: {what}" for what, at in wrong.items()))
         self.assertTrue(stopped or not calls)
 
+    def try_command(self, command, kinds, tries):
+        # So a temporary file that is left behind counts as an output.
+        settings = {"SOURCE_DATE_EPOCH": "1", "TMPDIR": "made", "PATH": f".:{os.environ['PATH']}"}
+        trouble = HBASE_STATUSES if command.startswith("hfile") else [2]
+        with subprocess.Popen(
+            [PROGRAM, *shlex.split(command)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            env=os.environ | settings | self.settings,
+        ) as server:
+            for kind in kinds:
+                with self.subTest(command, kind=kind):
+                    self.try_faults(server, kind, trouble, tries)
+
     def test_every_command(self):
-        for command in COMMANDS:
-            with subprocess.Popen(
-                [PROGRAM, *shlex.split(command)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                text=True,
-                env=os.environ | {"SOURCE_DATE_EPOCH": "1"},
-            ) as server:
-                for kind in CAUSES:
-                    with self.subTest(command, kind=kind):
-                        self.try_faults(
-                            server, kind, HBASE_STATUSES if command.startswith("hfile") else [2]
-                        )
+        for command in self.commands:
+            self.try_command(command, CAUSES, TRIES)
+            if command == VERIFY_RESTORE:  # which does without a table that it may not read
+                self.try_command(command, "r", 0)

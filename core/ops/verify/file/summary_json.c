@@ -70,7 +70,7 @@ hf_status hf_summary_append_json(hf_buffer *out, const hf_file_summary *file, hf
 
 struct unpacker {
     hf_arena *arena;
-    bool failed;
+    bool failed, lacks_memory;
 };
 
 static hf_bytes unpack_bytes(struct unpacker *from, const json_t *string)
@@ -78,8 +78,10 @@ static hf_bytes unpack_bytes(struct unpacker *from, const json_t *string)
     hf_bytes bytes = HF_LITERAL("");
     hf_error ignored;
     const char *text = json_string_value(string);
-    from->failed |=
-        !text || hf_unescape_typed(&bytes, hf_bytes_of(text), from->arena, &ignored) < 0;
+    hf_status status =
+        text ? hf_unescape_typed(&bytes, hf_bytes_of(text), from->arena, &ignored) : HF_EDATA;
+    from->failed |= status < 0;
+    from->lacks_memory |= status == HF_ENOMEM;
     return bytes;
 }
 
@@ -131,6 +133,7 @@ static hf_status parse_line(const json_t *line, hf_summary_finder *find, void *s
         !hf_bytes_equal(unpack_bytes(&from, json_object_get(line, "hfsh")), HF_LITERAL(HF_VERSION));
     hf_bytes path = hf_arena_copy(&scratch, unpack_bytes(&from, json_object_get(line, "path")));
     hf_file_summary *file = from.failed || !path.ptr ? NULL : find((const char *)path.ptr, state);
+    from.lacks_memory |= scratch.failed;
     hf_arena_release(&scratch);
     if (file && !file->known &&
         file->entry.size == unpack_number(&from, json_object_get(line, "size"), ANY) &&
@@ -138,6 +141,8 @@ static hf_status parse_line(const json_t *line, hf_summary_finder *find, void *s
         from.arena = &file->findings.arena;
         HF_TRY(unpack_summary(file, &from, line, err));
     }
+    if (from.lacks_memory)
+        return hf_fail_memory(err);
     if (from.failed)
         return hf_fail(err, HF_EUSAGE, "this is no summary that hfsh " HF_VERSION " wrote");
     return HF_OK;
