@@ -2,6 +2,7 @@
 
 .PHONY: wheel python-library
 
+DEBIAN_PACKAGES += python3-pip
 PYTHON_CFLAGS = -isystem $(shell $(PYTHON) -c 'import sysconfig; print(sysconfig.get_path("include"))')
 $(BUILD)/objects/cli/python/%.o: WARNINGS += $(PYTHON_CFLAGS)
 
