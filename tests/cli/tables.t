@@ -29,6 +29,10 @@ A later value never gives a column a second type.
   hfsh: -: line 5001: field 2 (d:n): "1.5" is no whole number that fits a long
     the first lines gave it that type; give another with --catalog
   [1]
+  $ printf '{"id": "a", "x": %s}\n' 0.5 9007199254740993 | load -
+  hfsh: -: line 2: "x" is a double by the first lines, which would round 9007199254740993
+    give its type with --catalog, or store all as text with --as-is
+  [1]
   $ later '{"id": "c", "late": 1}' | load -
   hfsh: -: line 5001: "late" is no string, but the first lines do not show its type
     give its type with --catalog, or store all as text with --as-is

@@ -5,6 +5,7 @@
 #include "core/ops/import/rows.h"
 
 #define SAMPLED_SIZE (256 * HF_KIB)
+#define LEAST_ROUNDED_DIGITS 16
 
 bool hf_starts_json_record(hf_bytes text)
 {
@@ -98,6 +99,25 @@ hf_status hf_json_check_untold(const hf_row_parser *parser, hf_bytes name, hf_by
                     : HF_OK;
 }
 
+/* A double rounds whole numbers above 2^53, such as ids, and nobody has asked for one. */
+static hf_status check_unrounded(const hf_columns *columns, size_t position, hf_named_field field,
+                                 hf_error *err)
+{
+    int64_t number;
+    if (field.value.len < LEAST_ROUNDED_DIGITS || !hf_parse_i64(&number, field.value) ||
+        ((double)number < 0x1p63 && (int64_t)(double)number == number))
+        return HF_OK;
+    for (size_t i = 0; i < columns->use_count; i++) {
+        if (columns->uses[i].field == position && columns->uses[i].type == HF_VALUE_DOUBLE &&
+            !columns->uses[i].has_stated_type)
+            return hf_fail_fix(err, HF_EUSAGE,
+                               "give its type with --catalog, or store all as text with --as-is",
+                               "\"%s\" is a double by the first lines, which would round %s",
+                               hf_show(field.name).text, hf_show(field.value).text);
+    }
+    return HF_OK;
+}
+
 hf_status hf_json_take_fields(hf_row_parser *parser, const hf_row_rules *rules, hf_error *err)
 {
     size_t count = rules->columns.field_count;
@@ -118,6 +138,9 @@ hf_status hf_json_take_fields(hf_row_parser *parser, const hf_row_rules *rules, 
         json_t *position = json_object_get(rules->positions, key);
         if (position && rules->is_untold[json_integer_value(position)])
             HF_TRY(hf_json_check_untold(parser, field.name, field.value, err));
+        if (position)
+            HF_TRY(
+                check_unrounded(&rules->columns, (size_t)json_integer_value(position), field, err));
         if (position)
             fields[json_integer_value(position)] = field.value;
         else
