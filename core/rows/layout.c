@@ -124,15 +124,26 @@ hf_status hf_query_for_records(hf_query *query, const hf_record_layout *layout,
     return hf_query_select_records(query, layout->catalog, dataset, arena, err);
 }
 
+static hf_status check_salt(const hf_catalog *catalog, hf_bytes row, hf_arena *arena, hf_error *err)
+{
+    hf_bytes parts[HF_MOST_KEY_PARTS];
+    hf_value salt;
+    return row.len && hf_key_split(parts, catalog, row, err) == HF_OK
+               ? hf_field_decode(&salt, catalog->key[0], parts[0], row, arena, err)
+               : HF_OK;
+}
+
 /* With too few salts in the catalog, a lookup would miss rows. The last rows have the greatest. */
 static hf_status check_salts(const hf_catalog *catalog, const hf_dataset *dataset, hf_arena *arena,
                              hf_error *err)
 {
-    for (size_t i = 0; catalog->key[0]->salt && i < dataset->files.count; i++) {
-        hf_bytes row = dataset->files.items[i]->last_row, parts[HF_MOST_KEY_PARTS];
-        hf_value salt;
-        if (row.len && hf_key_split(parts, catalog, row, err) == HF_OK)
-            HF_TRY(hf_field_decode(&salt, catalog->key[0], parts[0], row, arena, err));
+    for (size_t i = 0; catalog->key[0]->salt && i < dataset->files.count; i++)
+        HF_TRY(check_salt(catalog, dataset->files.items[i]->last_row, arena, err));
+    for (size_t i = 0; catalog->key[0]->salt && i < dataset->extras.count; i++) {
+        const hf_extra_cells *edits = &dataset->extras.items[i];
+        hf_bytes last =
+            edits->cells && edits->count ? edits->cells[edits->count - 1].key.row : edits->last_row;
+        HF_TRY(check_salt(catalog, last, arena, err));
     }
     return HF_OK;
 }

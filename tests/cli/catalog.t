@@ -222,3 +222,9 @@ An export that went through a spreadsheet still reads as one.
   hfsh: -: line 3: the last line looks like totals
     remove it, or add --as-is if it is data
   [1]
+
+A salt beyond the catalog's stops a lookup, even if only an edit has it.
+
+  $ row='\x07\x00\x00\x00\x00\x00\x00\x00\x07\x7F\xFF\xFF\xFF\xFF\xFF\xFF\x00'
+  $ hfsh samples/events.hfile -c "put $row d:i x; count --catalog samples/events.json --key id=7" 2>&1 | grep -c 'salt.*catalog.key'
+  1
