@@ -149,6 +149,16 @@ class Logs(SyncTest):
         self.sync("--wal-dir", history() / "edited")
         self.assert_equal_to_table()
 
+    def test_a_second_run_with_the_same_checkpoint_stops(self):
+        process = self.start("--follow", "--checkpoint", self.checkpoint)
+        self.wait_until(lambda: self.engine.documents == self.scan)
+        self.sync_on(status=2)
+        self.assertIn("another sync is using the checkpoint", self.messages)
+        process.kill()
+        process.wait()
+        self.sync_on()
+        self.assertEqual(list(self.scratch.glob("*lock")), [])
+
     def test_a_follower_waits_for_logs_that_go(self):
         self.go_to("edited")
         process = self.start("--follow", "--interval=10ms", "--quiet")

@@ -7,6 +7,7 @@
 #include "core/ops/sync/document.h"
 #include "core/ops/sync/index.h"
 #include "core/ops/sync/live_table.h"
+#include "core/ops/sync/lock.h"
 #include "core/ops/sync/sweep.h"
 #include "core/ops/sync/sync.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     hf_sweep sweep;
 
     hf_checkpoint checkpoint;
+    hf_checkpoint_lock lock;
     hf_context *saving; /* writes it, and is never cancelled */
     bool unsaved;
     int64_t saved_ms;

@@ -65,6 +65,8 @@ static hf_status prepare(hf_sync_run *run, hf_error *err)
     HF_TRY(hf_server_init(&run->server, context, options->url, options->credentials, err));
     if (options->checkpoint)
         HF_TRY(prepare_saving(run, context, err));
+    if (options->checkpoint && !options->dry_run)
+        HF_TRY(hf_checkpoint_lock_take(&run->lock, options->checkpoint, err));
     run->known = &run->checkpoint.known;
     return hf_checkpoint_load(&run->checkpoint, context, options->checkpoint, err);
 }
@@ -91,6 +93,7 @@ hf_status hf_sync(hf_sync_totals *totals, hf_context *context, const hf_sync_opt
     hf_bulk_release(&run.bulk);
     hf_document_release(&run.document);
     hf_checkpoint_release(&run.checkpoint);
+    hf_checkpoint_lock_release(&run.lock);
     hf_index_facts_release(&run.index);
     hf_server_release(&run.server);
     hf_live_table_release(&run.live);
