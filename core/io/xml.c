@@ -83,7 +83,11 @@ static hf_status fail_parse(XML_Parser parser, hf_error *err)
     hf_error_set(err, HF_EDATA, NULL, -1, "bad XML: %s", XML_ErrorString(code));
     if (code == XML_ERROR_EXTERNAL_ENTITY_HANDLING)
         hf_error_advise(err, "take in the other file with xi:include");
+#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 9 /* which deprecates the other */
+    err->line = (int64_t)XML_GetCurrentLineNumber64(parser);
+#else
     err->line = (int64_t)XML_GetCurrentLineNumber(parser);
+#endif
     return HF_EDATA;
 }
 
