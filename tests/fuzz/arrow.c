@@ -30,7 +30,7 @@ hf_status fuzz_arrow(fuzz_case *each)
     size_t width = columns->width ? columns->width : hf_arrow_type_width(columns->type);
     const void *buffers[] = {values.ptr, values.ptr};
     struct ArrowArray arrays[2] = {{.length = (int64_t)(values.len / HF_MAX(width, 1)),
-                                    .null_count = values.len & 1,
+                                    .null_count = (int64_t)(values.len & 1),
                                     .buffers = buffers}};
     arrays[1] = (struct ArrowArray){
         .length = (int64_t)values.len, .buffers = buffers, .dictionary = arrays};
