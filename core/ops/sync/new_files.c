@@ -19,9 +19,10 @@ typedef struct {
     hf_new_files *new_files;
     const hf_dataset *table;
     const hf_table_state *before;
-    json_t *met;     /* "REGION/FAMILY/FILE" of the recorded files that have turned up */
-    bool *continued; /* for each recorded region: it is live, or leads to one that is */
-    bool has_gaps;   /* some ancestor is gone */
+    json_t *met;               /* "REGION/FAMILY/FILE" of the recorded files that have turned up */
+    bool *continued;           /* for each recorded region: it is live, or leads to one that is */
+    const char *lost_expiring; /* as `lost`, for a file whose cells all have a TTL */
+    bool has_gaps;             /* some ancestor is gone */
 
     /* The store under way. */
     const hf_store *store;
@@ -289,8 +290,11 @@ static hf_status find_vanished(tracing *trace, size_t old, hf_error *err)
             if (new_files->lost || !key || json_is_null(size) || json_object_get(trace->met, key))
                 continue;
             HF_TRY(has_expired(&expired, trace, region->name, family, file, err));
+            hf_policy policy =
+                hf_policy_of(hf_schema_policies(trace->table->schema), hf_bytes_of(family));
+            bool expires = policy.ttl != HF_TTL_FOREVER && policy.min_versions == 0;
             if (!expired)
-                new_files->lost = hf_arena_printf(
+                *(expires ? &trace->lost_expiring : &new_files->lost) = hf_arena_printf(
                     &new_files->arena, "%s is gone, and no file says that it replaced it", key);
         }
     }
@@ -315,6 +319,9 @@ hf_status hf_new_files_trace(hf_new_files *new_files, const hf_dataset *table,
         status = trace_region(&trace, &now->regions.items[trace.region], err);
     for (size_t old = 0; status == HF_OK && !new_files->lost && old < before->regions.count; old++)
         status = find_vanished(&trace, old, err);
+    new_files->lost_only_expiring = !new_files->lost && trace.lost_expiring;
+    if (new_files->lost_only_expiring)
+        new_files->lost = trace.lost_expiring;
     json_decref(trace.met);
     json_decref(trace.traced);
     free(trace.ancestors.items);

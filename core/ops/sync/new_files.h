@@ -24,6 +24,7 @@ typedef struct {
     const hf_region_state **recorded; /* its earlier state, or NULL */
     bool *rearranged;                 /* whether its files have changed */
     const char *lost;                 /* why the above is not all, or NULL */
+    bool lost_only_expiring;          /* the rows of the lost files were due to expire */
     hf_arena arena;
 } hf_new_files;
 

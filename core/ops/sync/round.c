@@ -249,6 +249,16 @@ static hf_status send_marks(sync_round *round, hf_error *err)
     return hf_send_marked_rows(&sender, marks, err);
 }
 
+/* json_copy leaves out what it has no memory for. */
+static json_t *copy_rows(json_t *rows)
+{
+    json_t *copy = json_object();
+    if (json_object_update(copy, rows) == 0)
+        return copy;
+    json_decref(copy);
+    return NULL;
+}
+
 /* The checkpoint changes only if all of them get through. */
 static hf_status send_changes(sync_round *round, hf_error *err)
 {
@@ -256,8 +266,8 @@ static hf_status send_changes(sync_round *round, hf_error *err)
         return HF_OK;
     hf_sync_run *run = round->run;
     hf_known_rows *kept = &run->checkpoint.known;
-    hf_known_rows draft = {json_copy(kept->watched),
-                           {json_copy(kept->expiries.rows), kept->expiries.horizon}};
+    hf_known_rows draft = {copy_rows(kept->watched),
+                           {copy_rows(kept->expiries.rows), kept->expiries.horizon}};
     run->known = &draft;
     hf_status status =
         draft.watched && draft.expiries.rows ? send_marks(round, err) : hf_fail_memory(err);
@@ -328,8 +338,11 @@ static hf_status sweep_on(hf_sync_run *run, hf_error *err)
 static hf_status refuse_stale_documents(const sync_round *round, hf_error *err)
 {
     hf_sync_run *run = round->run;
-    if (!round->changes.new_files.lost || run->checkpoint.may_delete || round->index.is_another ||
-        run->options->allows_stale || run->options->dry_run)
+    /* Rows that are listed for their expiry are looked at again. */
+    bool are_listed = round->changes.new_files.lost_only_expiring &&
+                      run->checkpoint.known.expiries.horizon == HF_NEVER;
+    if (!round->changes.new_files.lost || are_listed || run->checkpoint.may_delete ||
+        round->index.is_another || run->options->allows_stale || run->options->dry_run)
         return HF_OK;
     run->must_stop = true;
     return hf_fail_fix(err, HF_EUSAGE,
