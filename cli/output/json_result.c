@@ -18,6 +18,11 @@ void watch_json_memory(void)
     json_set_alloc_funcs(allocate_for_json, free);
 }
 
+hf_status check_json_memory(hf_error *err)
+{
+    return json_lacked_memory ? hf_fail_memory(err) : HF_OK;
+}
+
 /* The others print what files hold, which is the same whenever it is asked for. */
 static bool prints_reports(const struct command *command)
 {

@@ -26,8 +26,9 @@ void print(struct invocation *call, const char *format, ...) HF_PRINTF(2, 3);
 /* For bulk data. Fails at once, so that the command stops at a full disk or a closed pipe. */
 hf_status print_bytes(struct invocation *call, hf_bytes bytes, hf_error *err);
 hf_status flush_output(struct invocation *call, hf_error *err);
-/* jansson drops parts in silence when memory runs out. From this call on, print_json notices. */
+/* jansson drops parts in silence when memory runs out. From this call on, that is noticed. */
 void watch_json_memory(void);
+hf_status check_json_memory(hf_error *err);
 /*
  * Takes over the reference. NULL, which is how jansson reports it, is "out of memory". The document
  * is held until the command ends, so that a failure can join it; see json_result.h.

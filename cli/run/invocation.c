@@ -141,7 +141,9 @@ static hf_status run_command(struct invocation *call, hf_error *err)
     HF_TRY(resolve_names(call, call->shell ? call->shell->names : NULL, err));
     if (call->shell && (call->workspace || call->command->arg_kinds[0] == VALUE_ROW))
         call->table_name = call->shell->table.name;
-    HF_TRY(call->command->run(call, err));
+    hf_status status = call->command->run(call, err);
+    HF_TRY(check_json_memory(err));
+    HF_TRY(status);
     /* Text that could not be built was printed as "". */
     return hf_arena_check(&call->arena, err);
 }

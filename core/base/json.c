@@ -1,16 +1,39 @@
 #include "core/base/json.h"
 
+#include <ctype.h>
 #include <errno.h>
 
 #include "core/base/escape.h"
+
+typedef struct {
+    hf_bytes rest;
+    bool lacked_memory;
+} reading;
+
+/* jansson clears errno at each number, so a piece ends wherever digits begin or end. */
+static size_t next_piece(void *into, size_t room, void *state)
+{
+    reading *from = state;
+    hf_bytes *rest = &from->rest;
+    from->lacked_memory |= errno == ENOMEM;
+    if (from->lacked_memory || rest->len == 0)
+        return 0;
+    size_t size = 0, most = HF_MIN(room, rest->len);
+    while (size < most && !isdigit(rest->ptr[size]) == !isdigit(rest->ptr[0]))
+        size++;
+    hf_bytes_put(into, hf_bytes_at(rest->ptr, size));
+    *rest = hf_bytes_after(*rest, size);
+    return size;
+}
 
 /* jansson reports few of its failed allocations, and its lexer even goes on without the byte. */
 hf_status hf_json_parse(json_t **out, hf_bytes text, size_t flags, json_error_t *fault,
                         hf_error *err)
 {
+    reading from = {.rest = text};
     errno = 0;
-    *out = json_loadb(text.len ? (const char *)text.ptr : "", text.len, flags, fault);
-    if (errno != ENOMEM)
+    *out = json_load_callback(next_piece, &from, flags, fault);
+    if (!from.lacked_memory && errno != ENOMEM)
         return HF_OK;
     json_decref(*out);
     *out = NULL;

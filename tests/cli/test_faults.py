@@ -17,7 +17,7 @@ PROGRAM = Path(os.environ["BUILD"]) / "tests" / "faulty-hfsh"
 TRIES = int(os.environ.get("HFSH_FAULTS", "12"))
 # Paths that cannot be compared are taken to overlap, which protects the input.
 CAUSES = {
-    "a": b"memory|the output is in the input|would change what it is made from",
+    "a": b"memory|the output (is|lies) in (the|an) input|would change what it is made from",
     "r": b"Input/output error",
     "w": b"No space left",
 }
@@ -29,6 +29,9 @@ CONTEXT = "--schema samples/describe.txt --splits samples/splits.txt"
 EVENTS = "samples/events.hfile --catalog samples/events.json"
 SALES = "data/phoenix --table SHOP.SALES"
 VERIFY_RESTORE = "verify data/restore/format-1 --table-dir samples/table --now 2024-01-01"
+COUNT_GROUPS = "count samples/items.hfile --by prefix:1 --json"
+# Where only a few calls of a kind would show a fault.
+EVERY_CALL = {VERIFY_RESTORE: "r", COUNT_GROUPS: "a"}
 COMMANDS = f"""
 dump samples/orders.hfile samples/staging
 dump samples/markers.hfile --format table
@@ -55,6 +58,7 @@ scan samples/table --as-of 2023-11-15
 scan samples/table --reverse --filter "PrefixFilter('item') AND ValueFilter(=, 'regexstring:e$')"
 scan {EVENTS} --key id=42
 count samples/table --by region --json
+{COUNT_GROUPS}
 stats samples/table
 stats {EVENTS} --json
 catalog samples/events.hfile
@@ -159,5 +163,5 @@ class FaultTest(unittest.TestCase):
     def test_every_command(self):
         for command in self.commands:
             self.try_command(command, CAUSES, TRIES)
-            if command == VERIFY_RESTORE:  # which does without a table that it may not read
-                self.try_command(command, "r", 0)
+            if command in EVERY_CALL and TRIES:
+                self.try_command(command, EVERY_CALL[command], 0)

@@ -98,6 +98,9 @@ static hf_status parse_version_1(hf_checkpoint *checkpoint, json_t *file, hf_err
     hf_buffer_append_text(&checkpoint->index, index);
     hf_buffer_append_text(&checkpoint->uuid, uuid);
     hf_buffer_append_text(&checkpoint->shape, shape);
+    if (checkpoint->table.failed || checkpoint->index.failed || checkpoint->uuid.failed ||
+        checkpoint->shape.failed)
+        return hf_fail_memory(err);
     checkpoint->may_delete = may_delete;
     checkpoint->sweeping = sweeping;
     checkpoint->sending = !json_is_null(send_from);
