@@ -280,9 +280,9 @@ static hf_status save_manifest(const struct load_run *run, hf_error *err)
     char *text = json_dumps(document, JSON_INDENT(2));
     json_decref(document);
     hf_output *output = NULL;
-    hf_status status =
-        text ? hf_output_create(&output, run->call->context, run->manifest, false, err)
-             : hf_fail_memory(err);
+    hf_status status = text ? check_json_memory(err) : hf_fail_memory(err);
+    if (status == HF_OK)
+        status = hf_output_create(&output, run->call->context, run->manifest, false, err);
     if (status == HF_OK)
         status = hf_output_write(output, hf_bytes_of(text), err);
     if (status == HF_OK)

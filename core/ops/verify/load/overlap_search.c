@@ -118,21 +118,6 @@ static hf_status find_overlapping_rows(overlap_list *overlaps, const input_list 
     return HF_OK;
 }
 
-/* A user may lack the right to a table's file, or its key. A read that merely failed is no reason.
- */
-static hf_status do_without(hf_verifier *verifier, const hf_store_file *file, hf_error *err)
-{
-    bool is_allowed = false;
-    if (file->failure->status == HF_EIO && hf_path_has_directories(file->target))
-        HF_TRY(hf_only_fatal(
-            hf_path_allows(&is_allowed, verifier->context, file->target, HF_ACCESS_READ, err)));
-    verifier->report->lacked[HF_LACKED_TABLE] = true;
-    if (!is_allowed)
-        return HF_OK;
-    *err = *file->failure;
-    return HF_EIO;
-}
-
 static hf_status add_present_files(input_list *files, const hf_prediction *prediction,
                                    hf_bytes family, hf_error *err)
 {
@@ -144,7 +129,7 @@ static hf_status add_present_files(input_list *files, const hf_prediction *predi
         if (file->failure && hf_is_data_fault(file->failure->status)) {
             hf_found_error(&prediction->verifier->report->findings, file->path, file->failure);
         } else if (file->failure) {
-            HF_TRY(do_without(prediction->verifier, file, err));
+            prediction->verifier->report->lacked[HF_LACKED_TABLE] = true;
         } else if (file->cell_count > 0) {
             hf_overlap_input present = {NULL, file, greater(file->first_row, file->rows.start),
                                         file->last_row, hf_store_file_rank(file)};
@@ -254,8 +239,28 @@ static void sum_changes(hf_prediction *prediction, const overlap_list *overlaps)
     }
 }
 
+/* A user may lack the right to a table's file. A read that merely failed is no reason to skip it.
+ */
+static hf_status refuse_failed_reads(const hf_dataset *table, hf_error *err)
+{
+    for (size_t i = 0; table && i < table->files.count; i++) {
+        const hf_store_file *file = table->files.items[i];
+        bool is_allowed = false;
+        if (file->failure && file->failure->status == HF_EIO &&
+            hf_path_has_directories(file->target))
+            HF_TRY(hf_only_fatal(
+                hf_path_allows(&is_allowed, table->context, file->target, HF_ACCESS_READ, err)));
+        if (is_allowed) {
+            *err = *file->failure;
+            return HF_EIO;
+        }
+    }
+    return HF_OK;
+}
+
 hf_status hf_predict_overlaps(hf_prediction *prediction, hf_error *err)
 {
+    HF_TRY(refuse_failed_reads(prediction->table, err));
     hf_context *context = prediction->verifier->context;
     hf_finding_list *findings = &prediction->verifier->report->findings;
     overlap_list overlaps = {0};
