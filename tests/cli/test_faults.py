@@ -122,7 +122,9 @@ class FaultTest(unittest.TestCase):
         """The result, the messages and the number of calls."""
         print(kind, first, last, file=server.stdin, flush=True)
         status, calls = map(int, server.stdout.readline().split())
-        result = os.waitstatus_to_exitcode(status), Path("stdout").read_bytes(), made()
+        # Once the loader has run, load reports with whatever evidence it can read.
+        printed = Path("stdout").read_bytes().partition(b"The loader printed nothing")[0]
+        result = os.waitstatus_to_exitcode(status), printed, made()
         return result, Path("stderr").read_bytes(), calls
 
     def try_faults(self, server, kind, trouble, tries):
