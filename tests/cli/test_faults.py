@@ -100,7 +100,7 @@ def are_whole(files, usual):
 
 class FaultTest(unittest.TestCase):
     longMessage = False
-    commands, settings = COMMANDS, {}
+    commands, every_call, settings = COMMANDS, EVERY_CALL, {}
 
     @classmethod
     def setUpClass(cls):
@@ -165,5 +165,5 @@ class FaultTest(unittest.TestCase):
     def test_every_command(self):
         for command in self.commands:
             self.try_command(command, CAUSES, TRIES)
-            if command in EVERY_CALL and TRIES:
-                self.try_command(command, EVERY_CALL[command], 0)
+            if command in self.every_call and TRIES:
+                self.try_command(command, self.every_call[command], 0)

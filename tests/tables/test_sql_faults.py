@@ -7,12 +7,13 @@ from pathlib import Path
 import test_faults
 from test_faults import EVENTS, SALES
 
+EXPORT = "export samples/items.hfile -o made/out.parquet"
 COMMANDS = f"""
 sql {EVENTS} "select source, count(*), [max(price)] from t group by all order by 1"
 sql samples/table "select type, count(*) from cells group by all order by 1" -o made/out.csv
 sql {SALES} "from t" -o made/out.parquet
 sql data/root "select count(*) from clone, cells('monday')" --format jsonl
-export samples/table -o made/out.parquet
+{EXPORT}
 import events.parquet --catalog samples/events.json --ts 1 -o made/out
 import data/parquet --query "select shop k, count(*) n from t where k > '' group by k" {{0}}
 import rows.tsv --query "select c1 k, c2::int n from t" {{0}}
@@ -20,7 +21,7 @@ import rows.tsv --query "select c1 k, c2::int n from t" {{0}}
 
 
 class SqlFaultTest(test_faults.FaultTest):
-    commands = COMMANDS.strip().splitlines()
+    commands, every_call = COMMANDS.strip().splitlines(), {EXPORT: "r"}
     # This program loads the C++ library at its start, and the system's may be too old.
     beside = Path(os.environ["HFSH_DUCKDB"]).with_name("libstdc++.so.6")
     settings = {"LD_PRELOAD": str(beside)} if beside.exists() else {}

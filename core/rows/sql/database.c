@@ -48,6 +48,8 @@ static hf_status status_of(const char *message)
 {
     static const char *const of_data[] = {"Conversion Error", "Out of Range Error",
                                           "Invalid Input Error", "Invalid Error"};
+    if (strcmp(message, "Invalid Input Error: out of memory") == 0) /* from our own callbacks */
+        return HF_ENOMEM;
     for (size_t i = 0; i < HF_COUNT(of_data); i++)
         if (hf_starts_with(message, of_data[i]))
             return HF_EDATA;

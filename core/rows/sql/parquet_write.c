@@ -19,17 +19,24 @@ typedef struct {
     hf_error failure;
 } pump;
 
-/* After a failure it reads on, since DuckDB would wait for that for ever. */
+/* After a failure of the sink it reads on, since DuckDB would wait for that for ever. */
 static void *run_pump(void *data)
 {
     pump *self = data;
-    for (ssize_t got; (got = read(self->ends[0], self->piece.ptr, PIPE_SIZE)) > 0;) {
+    for (ssize_t got; (got = read(self->ends[0], self->piece.ptr, PIPE_SIZE)) != 0;) {
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got < 0) {
+            self->status = hf_fail_errno(&self->failure, errno, "read from DuckDB", NULL);
+            break;
+        }
         if (self->status == HF_OK)
             self->status =
                 self->sink(hf_bytes_at(self->piece.ptr, (size_t)got), self->state, &self->failure);
         if (self->status < 0)
             hf_duck.interrupt(self->sql->connection);
     }
+    close(self->ends[0]);
     return NULL;
 }
 
@@ -72,7 +79,8 @@ hf_status hf_sql_write_parquet(uint64_t *rows, hf_sql *sql, const char *query, h
     close(self.ends[1]);
     if (!number)
         pthread_join(thread, NULL);
-    close(self.ends[0]);
+    else
+        close(self.ends[0]);
     hf_buffer_release(&self.piece);
     if (self.status >= 0)
         return status;
