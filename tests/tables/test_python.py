@@ -113,6 +113,15 @@ class Reading(TableTest):
         self.assertEqual(pa.table(table.cells()).num_rows, 40)
         self.assertRaisesRegex(TypeError, "unknown option colums", table.rows, colums=["d"])
 
+    def test_an_earlier_state_that_may_lack_cells_must_be_asked_for(self):
+        table = hfsh.open(ROOT / "tests/data/root", table="source")
+        with self.assertRaises(hfsh.DataError) as caught:
+            list(table.rows(as_of=1))
+        self.assertEqual(caught.exception.id, "table.gaps")
+        records = table.rows(as_of=1, allow_gaps=True)
+        list(records)
+        self.assertIn("major_compaction", records.gaps)
+
     def test_names_catalogs_and_phoenix_are_found(self):
         script = (
             "import hfsh; "
