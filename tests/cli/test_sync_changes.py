@@ -149,6 +149,16 @@ class Logs(SyncTest):
         self.sync("--wal-dir", history() / "edited")
         self.assert_equal_to_table()
 
+    def test_a_second_run_with_the_same_checkpoint_stops(self):
+        process = self.start("--follow", "--checkpoint", self.checkpoint)
+        self.wait_until(lambda: self.engine.documents == self.scan)
+        self.sync_on(status=2)
+        self.assertIn("another sync is using the checkpoint", self.messages)
+        process.kill()
+        process.wait()
+        self.sync_on()
+        self.assertEqual(list(self.scratch.glob("*lock")), [])
+
     def test_a_follower_waits_for_logs_that_go(self):
         self.go_to("edited")
         process = self.start("--follow", "--interval=10ms", "--quiet")
@@ -176,7 +186,7 @@ class Deleting(SyncTest):
             self.sync_on()
             self.assertEqual((self.engine.documents, self.messages), (self.scan | self.OTHERS, ""))
         self.go_to("recreated")
-        self.sync_on()
+        self.sync_on("--allow-stale")
         self.assertIn("--reconcile", self.messages)
         self.assertLessEqual(self.OTHERS.keys(), self.engine.documents.keys())
         self.assertNotIn("PUT", [request.method for request in self.engine.requests])
@@ -209,6 +219,17 @@ class Deleting(SyncTest):
         self.assert_equal_to_table()
         self.go_to("edited")
         self.assertIn("-r04", self.sync_on())
+
+    def test_deletions_that_have_left_no_trace_stop_it(self):
+        self.engine.create(documents=self.OTHERS)
+        self.go_to("loaded")
+        self.sync_on()
+        self.go_to("purged", without=["archive"])
+        for _ in range(2):
+            self.assertEqual(self.sync_on(status=2), [])
+            self.assertRegex(self.messages, "cleaned away.*\n.*--reconcile.*--allow-stale")
+        self.sync_on("--allow-stale")
+        self.assertEqual(self.engine.documents.keys() - self.scan.keys(), {"r07", *self.OTHERS})
 
     def test_the_right_to_delete_does_not_pass_to_a_new_index(self):
         self.sync_on()

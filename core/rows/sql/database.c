@@ -48,6 +48,8 @@ static hf_status status_of(const char *message)
 {
     static const char *const of_data[] = {"Conversion Error", "Out of Range Error",
                                           "Invalid Input Error", "Invalid Error"};
+    if (strcmp(message, "Invalid Input Error: out of memory") == 0) /* from our own callbacks */
+        return HF_ENOMEM;
     for (size_t i = 0; i < HF_COUNT(of_data); i++)
         if (hf_starts_with(message, of_data[i]))
             return HF_EDATA;
@@ -263,6 +265,7 @@ void hf_sql_free(hf_sql *sql)
         pthread_join(sql->watcher, NULL);
     hf_duck.disconnect(&sql->connection);
     hf_duck.close(&sql->database);
+    hf_sql_forget_files(sql); /* by name, in case the directory cannot be listed */
     if (sql->directory)
         remove_directory(sql->directory);
     free(sql->files.items);

@@ -239,8 +239,28 @@ static void sum_changes(hf_prediction *prediction, const overlap_list *overlaps)
     }
 }
 
+/* A user may lack the right to a table's file. A read that merely failed is no reason to skip it.
+ */
+static hf_status refuse_failed_reads(const hf_dataset *table, hf_error *err)
+{
+    for (size_t i = 0; table && i < table->files.count; i++) {
+        const hf_store_file *file = table->files.items[i];
+        bool is_allowed = false;
+        if (file->failure && file->failure->status == HF_EIO &&
+            hf_path_has_directories(file->target))
+            HF_TRY(hf_only_fatal(
+                hf_path_allows(&is_allowed, table->context, file->target, HF_ACCESS_READ, err)));
+        if (is_allowed) {
+            *err = *file->failure;
+            return HF_EIO;
+        }
+    }
+    return HF_OK;
+}
+
 hf_status hf_predict_overlaps(hf_prediction *prediction, hf_error *err)
 {
+    HF_TRY(refuse_failed_reads(prediction->table, err));
     hf_context *context = prediction->verifier->context;
     hf_finding_list *findings = &prediction->verifier->report->findings;
     overlap_list overlaps = {0};
