@@ -9,13 +9,13 @@
 #define FEW_INPUTS 8
 #define ORIGINS_PER_STEP 8
 
-/* The first bytes of a row after the prefix, and as in a sort word its length. */
 typedef struct {
-    uint64_t high, low;
-} row_words;
+    uint64_t high, low; /* of the row after the prefix: 15 bytes and, as in a sort word, a length */
+    uint64_t family, qualifier; /* sort words */
+} key_words;
 
 struct input {
-    row_words words; /* of its next row */
+    key_words words; /* of its next cell */
     hf_cursor *cursor;
     hf_batch batch; /* what is left of it */
     hf_held_cell last;
@@ -41,16 +41,18 @@ struct merge {
     uint32_t origins[CELLS_PER_BATCH + ORIGINS_PER_STEP];
 };
 
-static HF_ALWAYS_INLINE row_words words_of(const struct merge *merge, const hf_cell *cell)
+static HF_ALWAYS_INLINE key_words words_of(const struct merge *merge, const hf_cell *cell)
 {
     if (!merge->uses_words)
-        return (row_words){0};
+        return (key_words){0};
     hf_bytes rest = {HF_PAST(cell->key.row.ptr, merge->prefix.len),
                      cell->key.row.len - merge->prefix.len};
-    if (rest.len >= 8)
-        return (row_words){hf_load_be64(rest.ptr),
-                           hf_sort_word(hf_bytes_at(rest.ptr + 8, rest.len - 8)) + 8};
-    return (row_words){hf_sort_word(rest) & ~UINT64_C(0xFF), rest.len};
+    key_words words = {.family = hf_sort_word(cell->key.family),
+                       .qualifier = hf_sort_word(cell->key.qualifier)};
+    words.high = rest.len >= 8 ? hf_load_be64(rest.ptr) : hf_sort_word(rest) & ~UINT64_C(0xFF);
+    words.low =
+        rest.len >= 8 ? hf_sort_word(hf_bytes_at(rest.ptr + 8, rest.len - 8)) + 8 : rest.len;
+    return words;
 }
 
 static inline void load_word(const struct merge *merge, struct input *input)
@@ -88,7 +90,10 @@ static bool cell_precedes(const struct merge *merge, const struct input *a, cons
                           const struct input *b)
 {
     const hf_cell *right = b->batch.cells;
-    int order = hf_key_compare_by(merge->plan.order, &left->key, &right->key);
+    int order = merge->uses_words ? hf_compare_columns_padded(&left->key, &right->key) : 0;
+    if (order == 0)
+        order = merge->uses_words ? hf_key_compare_in_column(&left->key, &right->key)
+                                  : hf_key_compare_by(merge->plan.order, &left->key, &right->key);
     if (order != 0)
         return order < 0;
     if (merge->plan.by_seqid && left->seqid != right->seqid)
@@ -97,19 +102,17 @@ static bool cell_precedes(const struct merge *merge, const struct input *a, cons
 }
 
 static HF_ALWAYS_INLINE bool words_precede(const struct merge *merge, const struct input *a,
-                                           const hf_cell *cell, row_words words,
+                                           const hf_cell *cell, key_words words,
                                            const struct input *b)
 {
     if ((words.high ^ b->words.high) | (words.low ^ b->words.low))
         return (words.high < b->words.high) |
                ((words.high == b->words.high) & (words.low < b->words.low));
-    if (merge->uses_words) {
-        const hf_key *other = &b->batch.cells->key;
-        int order = (uint8_t)words.low <= 8 + HF_WORD_BYTES
-                        ? hf_compare_names_padded(&cell->key, other)
-                        : hf_compare_columns_padded(&cell->key, other);
-        if (order != 0)
-            return order < 0;
+    if ((uint8_t)words.low <= 8 + HF_WORD_BYTES) {
+        if (words.family != b->words.family)
+            return words.family < b->words.family;
+        if ((uint8_t)words.family <= HF_WORD_BYTES && words.qualifier != b->words.qualifier)
+            return words.qualifier < b->words.qualifier;
     }
     return cell_precedes(merge, a, cell, b);
 }
@@ -142,16 +145,15 @@ static HF_ALWAYS_INLINE void move_back(struct merge *merge, size_t places)
         else
             high = middle;
     }
-    if (merge->line_count > FEW_INPUTS) {
+    if (merge->line_count - low > FEW_INPUTS) {
         memmove(line + low + 1, line + low, (merge->line_count - 1 - low) * sizeof(struct input *));
-        line[low] = moved;
-        return;
+    } else {
+        /* A fixed size needs no call, and the line has room for it. */
+        struct input *few[FEW_INPUTS];
+        memcpy(few, line + low, sizeof few);
+        memcpy(line + low + 1, few, sizeof few);
     }
-    for (; low < merge->line_count; low++) {
-        struct input *next = line[low];
-        line[low] = moved;
-        moved = next;
-    }
+    line[low] = moved;
 }
 
 static void place_top(struct merge *merge)
@@ -228,7 +230,7 @@ static hf_status prepare(struct merge *merge, hf_error *err)
 
 /* Whether this cell of the top input comes before all that the others have. */
 static HF_ALWAYS_INLINE bool stays_ahead(const struct merge *merge, const hf_cell *cell,
-                                         row_words words, const struct input *rival)
+                                         key_words words, const struct input *rival)
 {
     return (!rival || words_precede(merge, top_of(merge), cell, words, rival)) &&
            !is_due_by(merge, cell);
@@ -385,7 +387,7 @@ hf_status hf_cursor_merge(hf_cursor **out, const hf_merge_plan *plan, hf_error *
     merge->plan = *plan;
     merge->uses_words = plan->count > 1 && hf_order_is_bytewise(plan->order);
     merge->inputs = calloc(plan->count + 1, sizeof *merge->inputs);
-    merge->line = calloc(plan->count + 1, sizeof *merge->line);
+    merge->line = calloc(plan->count + FEW_INPUTS, sizeof *merge->line);
     if (!merge->inputs || !merge->line) {
         merge_free(&merge->base);
         return hf_fail_memory(err);

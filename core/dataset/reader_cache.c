@@ -5,7 +5,11 @@
 #include <stdlib.h>
 #include <sys/queue.h>
 
+#include "core/hfile/read/reader.h"
+
 #define MAX_IDLE_READERS 256
+/* Only those used last keep a leaf of their index. */
+#define IDLE_READERS_WITH_LEAF 16
 
 typedef struct cached {
     const char *path;
@@ -17,8 +21,8 @@ typedef struct cached {
 
 struct hf_reader_cache {
     pthread_mutex_t lock;
-    void *by_path, *by_reader; /* search trees over the same entries */
-    TAILQ_HEAD(, cached) idle; /* the longest idle first */
+    void *by_path, *by_reader;             /* search trees over the same entries */
+    TAILQ_HEAD(idle_readers, cached) idle; /* the longest idle first */
     size_t idle_count;
 };
 
@@ -126,6 +130,11 @@ void hf_reader_cache_return(hf_reader_cache *cache, const hf_reader *reader)
     if (--returned->borrowers == 0) {
         TAILQ_INSERT_TAIL(&cache->idle, returned, idle_link);
         cache->idle_count++;
+        const cached *older = returned;
+        for (size_t i = 0; older && i < IDLE_READERS_WITH_LEAF; i++)
+            older = TAILQ_PREV(older, idle_readers, idle_link);
+        if (older)
+            hf_index_node_free(atomic_exchange(&older->reader->last_node, NULL));
     }
     if (cache->idle_count > MAX_IDLE_READERS) {
         evicted = TAILQ_FIRST(&cache->idle);

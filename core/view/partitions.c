@@ -38,18 +38,17 @@ static hf_status read_index(int64_t *distance, cutting *work, const hf_input *in
     const hf_store_file *file = input->origin.file;
     uint64_t expansion = HF_MAX(file->plain_size / HF_MAX(file->size, 1), 1);
     hf_extent extent;
-    hf_read_scratch scratch = {0};
-    hf_status status = hf_reader_locate(&extent, reader, input->rows, &scratch, err);
-    hf_read_scratch_release(&scratch);
-    HF_TRY(status);
+    HF_TRY(hf_reader_locate(&extent, reader, input->rows, err));
     *distance = (int64_t)((extent.end - extent.start) * expansion);
     if (*distance <= (int64_t)SMALLEST_PART)
         return HF_OK;
     /* The parts would announce it piece by piece, in whatever order their threads get to it. */
     if (!work->is_reversed)
         hf_source_expect_later(reader->source, extent.start, extent.end - extent.start);
-    HF_TRY(
-        hf_reader_cut_rows(&work->file_rows, reader, MARK_DISTANCE / expansion, &work->arena, err));
+    /* A cut within a block has it read twice. Among several files, most are cut so anyway. */
+    uint64_t patience = work->inputs.count == 1 ? SMALLEST_PART / 2 / expansion : 0;
+    HF_TRY(hf_reader_cut_rows(&work->file_rows, reader, MARK_DISTANCE / expansion, patience,
+                              &work->arena, err));
     *distance = (int64_t)(file->plain_size / (work->file_rows.count + 1));
     return HF_OK;
 }
@@ -99,6 +98,8 @@ static hf_status mark_files(cutting *work, const hf_selection *selection, hf_err
 /* Where very many files overlap, each part would hold a block of each, and gain nothing by it. */
 static bool is_worth_a_cut(const cutting *work, int64_t passed, int64_t overlap)
 {
+    if (work->inputs.count == 1)
+        return passed >= work->smallest_part / 2;
     int64_t wanted = HF_MIN(MARKS_PER_PART * overlap, (int64_t)LARGEST_PART);
     return overlap <= (int64_t)LARGEST_PART && passed >= HF_MAX(wanted, work->smallest_part);
 }

@@ -110,7 +110,7 @@ static hf_status probe(fuzz_case *each, const hf_reader *reader)
 static hf_status cut(fuzz_case *each, const hf_reader *reader)
 {
     hf_row_list rows = {0};
-    hf_status status = hf_reader_cut_rows(&rows, reader, 1, &each->arena, &each->err);
+    hf_status status = hf_reader_cut_rows(&rows, reader, 1, 64, &each->arena, &each->err);
     free(rows.items);
     return status;
 }

@@ -427,6 +427,7 @@ void hf_reader_free(hf_reader *reader)
     if (!reader)
         return;
     hf_source_free(reader->source);
+    hf_index_node_free(reader->last_node);
     free(reader->root.items);
     free(reader->meta_index.items);
     free(reader->listed.items);

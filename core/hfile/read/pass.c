@@ -23,12 +23,8 @@ hf_status hf_pass_begin(hf_pass *pass, const hf_reader *reader, const hf_cursor_
     if (rows.start.len == 0 && rows.stop.len == 0 && !options->from) {
         pass->whole = true;
     } else {
-        hf_read_scratch scratch = {0};
-        hf_status status = options->from ? hf_reader_locate_from(&extent, reader, options->from,
-                                                                 rows.stop, &scratch, err)
-                                         : hf_reader_locate(&extent, reader, rows, &scratch, err);
-        hf_read_scratch_release(&scratch);
-        HF_TRY(status);
+        HF_TRY(options->from ? hf_reader_locate_from(&extent, reader, options->from, rows.stop, err)
+                             : hf_reader_locate(&extent, reader, rows, err));
     }
     pass->walk.offset = extent.start;
     pass->walk.end = HF_MIN(pass->walk.end, extent.end);

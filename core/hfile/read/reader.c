@@ -123,3 +123,12 @@ hf_status hf_reader_decode(hf_batch *batch, const hf_reader *reader, const hf_bl
     batch->offset = (int64_t)block->offset;
     return hf_reader_blame(status, reader, block->offset, err);
 }
+
+void hf_index_node_free(hf_index_node *node)
+{
+    if (!node)
+        return;
+    free(node->index.items);
+    hf_read_scratch_release(&node->scratch);
+    free(node);
+}

@@ -7,6 +7,8 @@
 #ifndef HF_HFILE_READ_READER_H
 #define HF_HFILE_READ_READER_H
 
+#include <stdatomic.h>
+
 #include "core/hfile/encoding/encoding.h"
 #include "core/hfile/format/bloom.h"
 #include "core/hfile/format/file_info.h"
@@ -52,6 +54,9 @@ struct hf_reader {
 
     uint64_t indexes_end, file_info_end; /* where the next step starts, or 0 */
     hf_arena arena;
+
+    /* The one thing that changes: a seek takes it, and mostly ends under the same leaf. */
+    _Atomic(struct hf_index_node *) last_node;
 };
 
 /* As hf_reader_open. It takes over the source, even when it fails. */
@@ -97,6 +102,16 @@ typedef struct {
 } hf_read_scratch;
 
 void hf_read_scratch_release(hf_read_scratch *scratch);
+
+/* An index block below the root, whose keys lie in its scratch. */
+typedef struct hf_index_node {
+    hf_index index;
+    hf_read_scratch scratch;
+    uint64_t offset;
+    unsigned level; /* of the entry that led to it; 0 if it holds none */
+} hf_index_node;
+
+void hf_index_node_free(hf_index_node *node);
 
 /* The blocks from `offset` up to the trailer; in version 1, up to the file info. */
 hf_walk hf_reader_walk(const hf_reader *reader, uint64_t offset);

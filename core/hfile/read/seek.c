@@ -5,6 +5,8 @@
 #include "core/base/number.h"
 #include "core/hfile/format/comparator.h"
 
+#define LARGEST_KEPT_NODE HF_MIB
+
 /* Not reader->order, which is HF_ORDER_RAW for plain keys even under a foreign comparator. */
 static bool is_searchable(const hf_reader *reader)
 {
@@ -35,15 +37,8 @@ typedef struct {
     bool at_start;         /* no cell of that block has an earlier row */
 } position;
 
-/* The index block that was read last. A narrow range starts and stops under the same leaf. */
-typedef struct {
-    hf_index index;
-    uint64_t offset;
-    unsigned level; /* of the entry that led to it; 0 at first */
-} last_node;
-
-static hf_status descend(position *found, last_node *node, const hf_reader *reader, hf_key target,
-                         hf_read_scratch *scratch, hf_error *err)
+static hf_status descend(position *found, hf_index_node *node, const hf_reader *reader,
+                         hf_key target, hf_error *err)
 {
     const hf_index *index = &reader->root;
     uint64_t holder = reader->trailer.load_on_open_offset;
@@ -63,8 +58,10 @@ static hf_status descend(position *found, last_node *node, const hf_reader *read
                               hf_bytes_equal(key.row, target.row);
             return HF_OK;
         }
-        if (!node->index.items || node->level != level || node->offset != entry.offset)
-            HF_TRY(read_child(&node->index, reader, entry, level, scratch, err));
+        if (node->level != level || node->offset != entry.offset) {
+            node->level = 0;
+            HF_TRY(read_child(&node->index, reader, entry, level, &node->scratch, err));
+        }
         node->level = level;
         node->offset = entry.offset;
         index = &node->index;
@@ -72,10 +69,10 @@ static hf_status descend(position *found, last_node *node, const hf_reader *read
     }
 }
 
-static hf_status find_key(position *found, last_node *node, const hf_reader *reader, hf_key target,
-                          hf_read_scratch *scratch, hf_error *err)
+static hf_status find_key(position *found, hf_index_node *node, const hf_reader *reader,
+                          hf_key target, hf_error *err)
 {
-    hf_status status = descend(found, node, reader, target, scratch, err);
+    hf_status status = descend(found, node, reader, target, err);
     if (status < 0 || found->before_all)
         return status;
 
@@ -93,31 +90,47 @@ static hf_status find_key(position *found, last_node *node, const hf_reader *rea
     return hf_reader_blame(status, reader, reader->trailer.load_on_open_offset, err);
 }
 
+static hf_index_node *take_node(const hf_reader *reader)
+{
+    hf_index_node *node = atomic_exchange(&((hf_reader *)reader)->last_node, NULL);
+    return node ? node : calloc(1, sizeof *node);
+}
+
+/* Only a large file's is kept, since thousands of small ones may be open. */
+static void give_back_node(const hf_reader *reader, hf_index_node *node)
+{
+    size_t size = node->scratch.stored.capacity + node->scratch.unpacking.plain.capacity;
+    if (node->level > 0 && size <= HF_MIN(LARGEST_KEPT_NODE, reader->size / 16))
+        node = atomic_exchange(&((hf_reader *)reader)->last_node, node);
+    hf_index_node_free(node);
+}
+
 hf_status hf_reader_locate(hf_extent *extent, const hf_reader *reader, hf_row_range rows,
-                           hf_read_scratch *scratch, hf_error *err)
+                           hf_error *err)
 {
     hf_key from = hf_key_first_of_row(rows.start);
-    return hf_reader_locate_from(extent, reader, rows.start.len > 0 ? &from : NULL, rows.stop,
-                                 scratch, err);
+    return hf_reader_locate_from(extent, reader, rows.start.len > 0 ? &from : NULL, rows.stop, err);
 }
 
 hf_status hf_reader_locate_from(hf_extent *extent, const hf_reader *reader, const hf_key *from,
-                                hf_bytes stop, hf_read_scratch *scratch, hf_error *err)
+                                hf_bytes stop, hf_error *err)
 {
     *extent = (hf_extent){0, reader->trailer.load_on_open_offset};
     if (!is_searchable(reader))
         return HF_OK;
     HF_TRY(hf_reader_check_root(reader, err));
     position found;
-    last_node node = {0};
-    hf_status status = from ? find_key(&found, &node, reader, *from, scratch, err) : HF_OK;
+    hf_index_node *node = take_node(reader);
+    if (!node)
+        return hf_fail_memory(err);
+    hf_status status = from ? find_key(&found, node, reader, *from, err) : HF_OK;
     if (from && status == HF_OK)
         extent->start = found.offset;
     if (stop.len > 0 && status == HF_OK)
-        status = find_key(&found, &node, reader, hf_key_first_of_row(stop), scratch, err);
+        status = find_key(&found, node, reader, hf_key_first_of_row(stop), err);
     if (stop.len > 0 && status == HF_OK)
         extent->end = HF_MAX(extent->start, found.offset + (found.at_start ? 0 : found.size));
-    free(node.index.items);
+    give_back_node(reader, node);
     return status;
 }
 
@@ -211,7 +224,7 @@ typedef struct {
     hf_row_list *rows;
     hf_arena *arena;
     hf_order order;
-    uint64_t spacing, next_offset;
+    uint64_t spacing, patience, next_offset;
     hf_bytes last_row;
 } row_cutter;
 
@@ -225,6 +238,9 @@ static hf_status cut_at_entry(const hf_index_entry *entry, unsigned level, uint6
         !hf_stored_key_parse(&key, cutter->order, entry->key) || key.row.len == 0 ||
         (cutter->last_row.len > 0 && hf_row_compare(cutter->order, key.row, cutter->last_row) <= 0))
         return HF_OK;
+    /* Between two rows, an index has a key without a family. */
+    if (key.family.len > 0 && entry->offset - cutter->next_offset < cutter->patience)
+        return HF_OK;
     cutter->last_row = hf_arena_copy(cutter->arena, key.row);
     cutter->next_offset = entry->offset + cutter->spacing;
     HF_TRY(hf_arena_check(cutter->arena, err));
@@ -232,11 +248,11 @@ static hf_status cut_at_entry(const hf_index_entry *entry, unsigned level, uint6
 }
 
 hf_status hf_reader_cut_rows(hf_row_list *rows, const hf_reader *reader, uint64_t spacing,
-                             hf_arena *arena, hf_error *err)
+                             uint64_t patience, hf_arena *arena, hf_error *err)
 {
     if (!is_searchable(reader) || reader->trailer.load_on_open_offset <= spacing)
         return HF_OK;
-    row_cutter cutter = {rows, arena, reader->order, spacing, spacing, HF_NO_BYTES};
+    row_cutter cutter = {rows, arena, reader->order, spacing, patience, spacing, HF_NO_BYTES};
     return hf_reader_visit_index(reader, cut_at_entry, &cutter, err);
 }
 

@@ -12,11 +12,11 @@ typedef struct {
 
 /* The data blocks that can hold these rows. It is empty when none can. */
 hf_status hf_reader_locate(hf_extent *extent, const hf_reader *reader, hf_row_range rows,
-                           hf_read_scratch *scratch, hf_error *err);
+                           hf_error *err);
 
 /* The same from the block where a key belongs, or with NULL from the first. */
 hf_status hf_reader_locate_from(hf_extent *extent, const hf_reader *reader, const hf_key *from,
-                                hf_bytes stop, hf_read_scratch *scratch, hf_error *err);
+                                hf_bytes stop, hf_error *err);
 
 /*
  * `level` is 1 for an entry that points at a data block, 2 for one that points at a leaf, and so
@@ -38,10 +38,11 @@ typedef HF_ARRAY(hf_bytes) hf_row_list;
 
 /*
  * Appends ascending, distinct, non-empty rows that cut the file into parts of about `spacing`
- * stored bytes, for scanning the parts in parallel. Their bytes lie in the arena.
+ * stored bytes, for scanning the parts in parallel. A part may take `patience` more, to end
+ * with a block. Their bytes lie in the arena.
  */
 hf_status hf_reader_cut_rows(hf_row_list *rows, const hf_reader *reader, uint64_t spacing,
-                             hf_arena *arena, hf_error *err);
+                             uint64_t patience, hf_arena *arena, hf_error *err);
 
 /*
  * Asks one of the reader's two filters, and LAST_BLOOM_KEY, about a key's row (under ROWCOL, its

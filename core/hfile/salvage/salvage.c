@@ -135,10 +135,7 @@ static hf_status ask_index(bool *listed, salvage *self, uint64_t offset, const h
     if (!self->can_seek)
         return HF_END;
     hf_extent extent;
-    hf_read_scratch scratch = {0};
-    hf_status status =
-        hf_reader_locate_from(&extent, self->reader, key, HF_NO_BYTES, &scratch, err);
-    hf_read_scratch_release(&scratch);
+    hf_status status = hf_reader_locate_from(&extent, self->reader, key, HF_NO_BYTES, err);
     *listed = status == HF_OK && extent.start == offset;
     if (!hf_is_data_fault(status))
         return status;

@@ -85,16 +85,14 @@ static void a_row_is_found_without_reading_the_rest(void **state)
     (void)state;
     hf_reader *reader = test_open_specimen("index-3-levels");
     test_cells all = read_rows(reader, (hf_row_range){0});
-    hf_read_scratch scratch = {0};
     for (size_t i = 0; i < all.count; i++) {
         hf_selection selection = {0};
         hf_extent extent;
         assert_ok(
             hf_selection_set_row(&selection, all.items[i].key.row, test_arena(), &test_error));
-        assert_ok(hf_reader_locate(&extent, reader, selection.rows, &scratch, &test_error));
+        assert_ok(hf_reader_locate(&extent, reader, selection.rows, &test_error));
         assert_in_range(extent.end - extent.start, 1, reader->size / 8);
     }
-    hf_read_scratch_release(&scratch);
     hf_reader_free(reader);
 }
 
@@ -142,7 +140,7 @@ static void cut_rows_ascend_and_follow_the_spacing(void **state)
     hf_reader *reader = test_open_specimen("index-3-levels");
     hf_row_list rows = {0};
     uint64_t spacing = (uint64_t)reader->trailer.last_data_offset / 5;
-    assert_ok(hf_reader_cut_rows(&rows, reader, spacing, test_arena(), &test_error));
+    assert_ok(hf_reader_cut_rows(&rows, reader, spacing, 0, test_arena(), &test_error));
     assert_in_range(rows.count, 3, 5);
     for (size_t i = 1; i < rows.count; i++)
         require(hf_bytes_compare(rows.items[i - 1], rows.items[i]) < 0);
@@ -206,7 +204,6 @@ static void a_wrong_index_is_an_error_and_not_an_absent_row(void **state)
     hf_reader *reader;
     assert_ok(hf_reader_open(&reader, test_context(), "samples/orders.hfile", &test_error));
     hf_row_range rows = {.start = reader->last_key.row};
-    hf_read_scratch scratch = {0};
     hf_extent extent;
     size_t count = 0;
     assert_ok(hf_reader_visit_index(reader, count_entry, &count, &test_error));
@@ -214,20 +211,16 @@ static void a_wrong_index_is_an_error_and_not_an_absent_row(void **state)
 
     hf_index_entry *last = &reader->root.items[reader->root.count - 1];
     last->size++;
-    assert_fails(hf_reader_locate(&extent, reader, rows, &scratch, &test_error), HF_EDATA,
+    assert_fails(hf_reader_locate(&extent, reader, rows, &test_error), HF_EDATA,
                  "gives this block");
     last->offset = 0;
-    assert_fails(hf_reader_locate(&extent, reader, rows, &scratch, &test_error), HF_EDATA,
-                 "promises");
+    assert_fails(hf_reader_locate(&extent, reader, rows, &test_error), HF_EDATA, "promises");
     assert_fails(hf_reader_visit_index(reader, count_entry, &count, &test_error), HF_EDATA,
                  "points back");
     last->offset = UINT64_MAX;
-    assert_fails(hf_reader_locate(&extent, reader, rows, &scratch, &test_error), HF_EDATA,
-                 "no block can be");
+    assert_fails(hf_reader_locate(&extent, reader, rows, &test_error), HF_EDATA, "no block can be");
     reader->trailer.index_levels = 1;
-    assert_fails(hf_reader_locate(&extent, reader, rows, &scratch, &test_error), HF_EDATA,
-                 "no data block");
-    hf_read_scratch_release(&scratch);
+    assert_fails(hf_reader_locate(&extent, reader, rows, &test_error), HF_EDATA, "no data block");
     hf_reader_free(reader);
 }
 
