@@ -132,7 +132,8 @@ def main(arguments):
         for path in discover()
         if not words or any(word in str(path.relative_to(ROOT)) for word in words)
     ]
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    # Tests also wait for the disk and for their mock servers.
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0)) + 1) as pool:
         results = list(pool.map(lambda path: run_and_report(path, accept), paths))
     passed = sum(count for count, _ in results)
     failed = sum(count for _, count in results)

@@ -98,10 +98,10 @@ static hf_status mark_files(cutting *work, const hf_selection *selection, hf_err
 /* Where very many files overlap, each part would hold a block of each, and gain nothing by it. */
 static bool is_worth_a_cut(const cutting *work, int64_t passed, int64_t overlap)
 {
-    if (work->inputs.count == 1)
-        return passed >= work->smallest_part / 2;
     int64_t wanted = HF_MIN(MARKS_PER_PART * overlap, (int64_t)LARGEST_PART);
-    return overlap <= (int64_t)LARGEST_PART && passed >= HF_MAX(wanted, work->smallest_part);
+    wanted =
+        work->inputs.count == 1 ? work->smallest_part / 2 : HF_MAX(wanted, work->smallest_part);
+    return overlap <= (int64_t)LARGEST_PART && passed >= wanted;
 }
 
 static hf_status cut_region(cutting *work, hf_selection selection, hf_row_range rest, hf_error *err)
