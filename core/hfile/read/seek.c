@@ -58,7 +58,7 @@ static hf_status descend(position *found, hf_index_node *node, const hf_reader *
                               hf_bytes_equal(key.row, target.row);
             return HF_OK;
         }
-        if (node->level != level || node->offset != entry.offset) {
+        if (!node->index.items || node->level != level || node->offset != entry.offset) {
             node->level = 0;
             HF_TRY(read_child(&node->index, reader, entry, level, &node->scratch, err));
         }
