@@ -120,7 +120,8 @@ static hf_status cut_region(cutting *work, hf_selection selection, hf_row_range 
         const mark *at = &work->marks.items[i];
         passed += at->passed;
         overlap += at->overlap;
-        if (!is_worth_a_cut(work, passed, overlap) || !lies_inside(rest, at->row))
+        if (!is_worth_a_cut(work, passed, overlap) || !lies_inside(rest, at->row) ||
+            hf_bytes_equal(at->row, work->marks.items->row))
             continue;
         HF_TRY(hf_part_list_add((hf_row_range){rest.start, at->row}, &work->cut, err));
         rest.start = at->row;
