@@ -15,6 +15,8 @@ static hf_status declare_padding(hf_batch *batch, void *state, hf_error *err)
     inputs *all = state;
     (void)err;
     batch->padded = all->padded_batches > 0;
+    for (size_t i = 0; batch->padded && i < batch->count; i++)
+        batch->cells[i] = hf_cell_copy(test_arena(), &batch->cells[i]);
     all->padded_batches -= batch->padded;
     return HF_OK;
 }
