@@ -328,8 +328,7 @@ static HF_ALWAYS_INLINE bool is_selected(size_t *next, const hf_selection *selec
     for (size_t left = selection->column_count, i = *next; left > 0; left--) {
         const hf_column *column = &selection->columns[i];
         i = i + 1 < selection->column_count ? i + 1 : 0;
-        if ((column->whole_family || hf_bytes_same(column->qualifier, key->qualifier)) &&
-            hf_bytes_same(column->family, key->family)) {
+        if (hf_column_holds(column, key)) {
             *next = i;
             return true;
         }
