@@ -5,6 +5,23 @@
 
 #include "core/base/escape.h"
 
+/* jansson takes up to 230 bytes for each, so a long line is counted before it is parsed. */
+bool hf_json_has_more_values(hf_bytes text, size_t most)
+{
+    size_t values = 0, depth = 0;
+    for (size_t at = 0; text.len > most && values <= most && at < text.len; at++) {
+        uint8_t byte = text.ptr[at];
+        bool opens = byte == '{' || byte == '[';
+        values += opens || byte == ',';
+        depth += opens;
+        if ((byte == '}' || byte == ']') && depth-- <= 1)
+            break;
+        while (byte == '"' && ++at < text.len && text.ptr[at] != '"')
+            at += text.ptr[at] == '\\';
+    }
+    return values > most;
+}
+
 typedef struct {
     hf_bytes rest;
     bool lacked_memory;

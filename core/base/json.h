@@ -10,8 +10,9 @@
 #include "core/base/bytes.h"
 #include "core/base/error.h"
 
-/* It fails only for memory. *out is NULL if the text is no JSON, and `fault`, if given, says why.
- */
+/* Whether the first object or array holds more than this many values, at any depth. */
+bool hf_json_has_more_values(hf_bytes text, size_t most);
+/* Fails only for memory. *out is NULL if the text is no JSON, and `fault`, if given, says why. */
 hf_status hf_json_parse(json_t **out, hf_bytes text, size_t flags, json_error_t *fault,
                         hf_error *err);
 

@@ -172,9 +172,12 @@ static hf_status take_cell(hf_cell *cell, hf_buffer *storage, hf_bytes *text, hf
         return HF_END;
     if (text->ptr[0] != '{')
         return hf_fail_fix(err, HF_EDATA, EXAMPLE, "the text is not JSON, or no object");
+    if (hf_json_has_more_values(*text, HF_MAX_FIELDS))
+        return hf_fail_fix(err, HF_EDATA, EXAMPLE, "the object has more than %d fields",
+                           HF_MAX_FIELDS);
     json_error_t problem;
     json_t *object;
-    HF_TRY(hf_json_parse(&object, hf_bytes_at(text->ptr, text->len),
+    HF_TRY(hf_json_parse(&object, *text,
                          JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES | JSON_DISABLE_EOF_CHECK, &problem,
                          err));
     if (!object)

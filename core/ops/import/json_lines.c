@@ -14,17 +14,11 @@ bool hf_starts_json_record(hf_bytes text)
            hf_bytes_starts_with(hf_line_trim(hf_bytes_after(text, 1)), HF_LITERAL("\""));
 }
 
-/*
- * Numbers become strings, since the library would round them to doubles and drop final zeros. False
- * if there are too many values, of which the library takes some 200 bytes for each.
- */
-static bool quote_numbers(hf_buffer *out, hf_bytes line)
+/* Numbers become strings, since the library would round them to doubles and drop final zeros. */
+static void quote_numbers(hf_buffer *out, hf_bytes line)
 {
-    size_t copied = 0, values = 0;
+    size_t copied = 0;
     for (size_t at = 0; at < line.len; at++) {
-        bool starts_value = line.ptr[at] == ',' || line.ptr[at] == '{' || line.ptr[at] == '[';
-        if (starts_value && ++values > HF_MAX_FIELDS)
-            return false;
         if (line.ptr[at] == '"') {
             while (++at < line.len && line.ptr[at] != '"')
                 at += line.ptr[at] == '\\';
@@ -39,7 +33,6 @@ static bool quote_numbers(hf_buffer *out, hf_bytes line)
         }
     }
     hf_buffer_append(out, hf_bytes_after(line, copied));
-    return true;
 }
 
 static hf_status parse_record(hf_row_parser *parser, hf_error *err)
@@ -48,9 +41,10 @@ static hf_status parse_record(hf_row_parser *parser, hf_error *err)
     text->len = 0;
     json_decref(parser->record);
     parser->record = NULL;
-    if (!quote_numbers(text, parser->splitter.line))
+    if (hf_json_has_more_values(parser->splitter.line, HF_MAX_FIELDS))
         return hf_fail_fix(err, HF_EDATA, "write one record on each line, as `jq -c` does",
                            "the line has more than %d fields", HF_MAX_FIELDS);
+    quote_numbers(text, parser->splitter.line);
     HF_TRY(hf_buffer_check(text, err));
     json_error_t fault;
     HF_TRY(hf_json_parse(&parser->record, hf_buffer_bytes(text),

@@ -32,8 +32,20 @@ static void no_failed_allocation_goes_unnoticed(void **state)
     json_decref(whole);
 }
 
+static void values_are_counted_in_the_first_object_and_outside_strings(void **state)
+{
+    (void)state;
+    hf_bytes three = HF_LITERAL("{\"a,[\\\",{\":[1],\"}\\\\\":2},{\"b\":[1,2,3,4]}");
+    assert_true(hf_json_has_more_values(three, 2));
+    assert_false(hf_json_has_more_values(three, 3));
+    assert_false(hf_json_has_more_values(HF_LITERAL("[\",,,,\\"), 1));
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(no_failed_allocation_goes_unnoticed)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_failed_allocation_goes_unnoticed),
+        cmocka_unit_test(values_are_counted_in_the_first_object_and_outside_strings),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
