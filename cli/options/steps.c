@@ -26,6 +26,7 @@ static hf_status commit_work(struct invocation *call, const char *work, hf_error
     hf_buffer text = {0};
     HF_ARRAY(const char *) names = {0};
     hf_status status = hf_read_file(&text, call->context, "-", MAX_NAMES_SIZE, err);
+    status = hf_in_setting(status, "-", err);
     char *rest = (char *)keep_text(call, &text);
     if (status == HF_OK)
         status = hf_arena_check(&call->arena, err);

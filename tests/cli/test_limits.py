@@ -93,6 +93,18 @@ class Limits(unittest.TestCase):
     def test_numbers(self):
         self.refuses(2, "to 10000", "import", given(b"r\tv\n"), *IMPORT, "--regions=10001")
         self.refuses(2, "32", "write", "samples/items.hfile", "-oout", "--block-size=33M")
+        self.refuses(2, "256", "-c", "count samples/items.hfile --threads=257")
+        for number in b"9" * 1001, b"9" * 8 * MIB, b"1e2000000000":
+            decimal = ["--columns=HBASE_ROW_KEY,f:q=decimal", "-oout"]
+            self.refuses(1, "1,000 digits", "import", given(b"r\t%b\n" % number), *decimal)
+
+    def test_creates(self):
+        def refuses(cause, arguments):
+            schema = given(b"create 't', " + arguments)
+            self.refuses(2, cause, "verify", "samples/staging", "--schema", schema)
+
+        refuses("1000 families", b", ".join(b"'f%d'" % n for n in range(1001)))
+        refuses("100,000", b"'f', {NUMREGIONS => 100001, SPLITALGO => 'UniformSplit'}")
 
     def test_files_that_set_the_work_up(self):
         limits = {"splits": 256 * MIB, "schema": 16 * MIB, "dictionary": 64 * MIB, "key-file": 4096}
@@ -118,6 +130,14 @@ class Limits(unittest.TestCase):
     def test_a_log_header_that_claims_two_gigabytes(self):
         self.refuses(1, "header", "dump", zeros(1024 * MIB, start=b"PWAL" + varint(2**31 - 1)))
 
+    def test_a_log_key_that_claims_more_than_its_limit(self):
+        log = zeros(1024 * MIB, start=b"PWAL\0" + varint(16 * MIB + 1) + b"\x0a")
+        self.refuses(1, "its key is malformed", "dump", log)
+
+    def test_what_executors_report(self):
+        summaries = zeros(1024 * MIB + 1)
+        self.refuses(2, "than the limit", "verify", "samples/staging", "--summaries", summaries)
+
     def test_equal_keys(self):
         options = ["--memory=16M", "--duplicates=keep", "-oout"]
         same = given(gzip.compress(b"r\tf:q\t1\tPut\t%b\n" % (b"v" * MIB)) * 400)
@@ -133,6 +153,14 @@ class Limits(unittest.TestCase):
         for values in b"{}," * 4 * MIB, b"[" * 4 * MIB:
             line = given(b'{"k": "r", "f:q": [%b0]}\n' % values)
             self.refuses(1, "65536 fields", "import", line, *options)
+            self.refuses(1, "65536 fields", "write", line, "--from=jsonl", "-oout")
+
+    def test_imported_directories(self):
+        folder = Path("top", *"d" * 32)
+        zeros(4, folder / "rows", b"r\tv\n")
+        self.assertEqual(run_capped("import", "top", IMPORT[0], "-ostaged").status, 0)
+        (folder / "d").mkdir()
+        self.refuses(2, "32 deep", "import", "top", *IMPORT)
 
     def test_filters(self):
         scan = "scan samples/items.hfile --filter "
@@ -166,6 +194,14 @@ class Limits(unittest.TestCase):
         self.refuses(1, "held whole", "count", wide, whole, "--memory=1M")
         Path("empty").mkdir()
         self.refuses(1, "--memory", "restore", "empty", "--from", wide, "--memory=1M", "-oout")
+
+    def test_a_million_and_one_cells_to_restore(self):
+        many = range(1_000_001, 0, -1)
+        versions = written("versions", (b"r\tf:q\t%d\tPut\tv\n" % n for n in many))
+        older = written("older", [b"r\tf:q\t1\tPut\tw\n"])
+        self.refuses(1, "1,000,000 versions", "restore", versions, "--from", older, "-oout")
+        rows = written("rows", (b"%07d\tf:q\t1\tPut\tv\n" % n for n in reversed(many)))
+        self.refuses(1, "1,000,000 pending edits", older, "-c", f"restore --from {rows}")
 
     def test_records_of_a_restore_and_of_a_load(self):
         shutil.copytree("samples/staging", "restored")

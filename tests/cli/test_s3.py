@@ -6,7 +6,7 @@ import json
 import os
 
 from remote import common
-from remote.case import SMALL, RemoteTest, hfile
+from remote.case import MIB, SMALL, RemoteTest, hfile
 from remote.s3 import KEY_ID, SECRET_KEY, SESSION_TOKEN, MockS3, error
 from remote.server import ALWAYS, Reply, after, lost_reply, refusal
 from remote.signature import claim
@@ -64,6 +64,12 @@ class Reading(common.Reading, S3Test):
                 cut = refusal(200, whole.replace(lost, b""))
                 self.store.front.spoil(cut, self.store.is_listing, times=ALWAYS)
                 self.assert_trouble("not that of S3|without a key", "dump", "s3://bucket/in/d")
+
+    def test_a_listing_has_a_limit(self):
+        self.store.put("/in/d/0a", SMALL)
+        endless = refusal(200, bytes(256 * MIB + 1))
+        self.store.front.spoil(endless, self.store.is_listing)
+        self.assert_trouble("longer than", "dump", "s3://bucket/in/d")
 
     def test_only_s3_itself_can_say_that_a_file_is_absent_or_empty(self):
         url = self.store.put("/0a", SMALL)
@@ -277,6 +283,8 @@ class Programs(S3Test):
         self.install("aws", "head -c 2000000 /dev/zero")
         self.assert_trouble("more than 1 MiB", "dump", self.url)
         self.assert_trouble("install version 2", "dump", self.url, PATH=os.environ["BUILD"])
+        self.configure("#" * 16 * MIB + "\n")
+        self.assert_trouble("than the limit", "dump", self.url)
         self.assertEqual(self.store.front.requests, [])
 
 

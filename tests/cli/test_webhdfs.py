@@ -323,6 +323,8 @@ class Addresses(HdfsTest):
 
         self.local(b"HDTS\0\4" + entries[:-1], file)
         self.assert_trouble("tokens: .* no token file", *info, HADOOP_TOKEN_FILE_LOCATION=file)
+        self.local(bytes((16 << 20) + 1), file)
+        self.assert_trouble("than the limit", *info, HADOOP_TOKEN_FILE_LOCATION=file)
 
     def test_the_rpc_port_is_recognised(self):
         self.store.front.spoil(refusal(404, b"It looks like you are making an HTTP request"))

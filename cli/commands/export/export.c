@@ -59,7 +59,8 @@ static hf_status write_part(struct export_job *job, hf_error *err)
     HF_TRY(read_part(&part, &parts, call, err));
     if (!target->path)
         return hf_fail(err, HF_EUSAGE, "this step needs a directory to make, with -o");
-    HF_TRY(hf_read_file(&job->surveys, call->context, "-", MAX_SURVEYS_SIZE, err));
+    hf_status status = hf_read_file(&job->surveys, call->context, "-", MAX_SURVEYS_SIZE, err);
+    HF_TRY(hf_in_setting(status, "-", err));
     hf_bytes surveys = hf_buffer_bytes(&job->surveys);
     job->request.surveys = surveys.len ? &surveys : NULL;
     HF_TRY(hf_output_directory_create(&target->directory, call->context, target->path, err));

@@ -78,6 +78,7 @@ static hf_status verify(hf_report **report, struct invocation *call, hf_verify_o
     hf_buffer lines = {0};
     hf_status status =
         path ? hf_read_file(&lines, call->context, path, MAX_SUMMARIES_SIZE, err) : HF_OK;
+    status = hf_in_setting(status, path, err);
     options->summaries = hf_buffer_bytes(&lines);
     if (status >= 0)
         status = hf_verify(report, call->context, call->args, call->arg_count, options, err);
