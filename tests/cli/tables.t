@@ -16,6 +16,23 @@ JSON lines keep their types: one for each column, from the first lines.
   $ load in.jsonl --as-is | cut -f 3 | xargs
   7 5 true 1 x false 2.5
 
+JSON in another form is named, with the way to convert it.
+
+  $ jq -s . in.jsonl | load -
+  hfsh: -: line 1: this is a JSON array, not JSON lines
+    put each object on its own line, with `jq -c '.[]'`
+  [1]
+  $ jq . in.jsonl | load - --header
+  hfsh: -: line 1: the JSON objects take several lines
+    put each on one line, with `jq -c .`
+  [1]
+  $ (printf '\nExported today\n\n'; cat in.jsonl) >titled; load titled
+  hfsh: titled: line 2: text stands above the JSON lines
+    remove it, or add --skip-lines 3
+  [1]
+  $ load titled --skip-lines 3 | grep -c .
+  7
+
 A whole number beyond 64 bits makes its own column text, and no other.
 
   $ echo '{"id": "a", "hash": 18446744073709551615, "n": 5}' | load -

@@ -6,12 +6,42 @@
 
 #define SAMPLED_SIZE (256 * HF_KIB)
 #define LEAST_ROUNDED_DIGITS 16
+#define MOST_TITLE_LINES 10
 
 bool hf_starts_json_record(hf_bytes text)
 {
     text = hf_line_trim(text);
     return hf_bytes_starts_with(text, HF_LITERAL("{")) &&
            hf_bytes_starts_with(hf_line_trim(hf_bytes_after(text, 1)), HF_LITERAL("\""));
+}
+
+static bool starts_object(hf_bytes text)
+{
+    return hf_bytes_starts_with(text, HF_LITERAL("{")) &&
+           hf_bytes_starts_with(hf_bytes_trim(hf_bytes_after(text, 1)), HF_LITERAL("\""));
+}
+
+hf_status hf_refuse_other_json(hf_bytes text, int64_t lines_above, hf_error *err)
+{
+    hf_bytes start = hf_bytes_trim(text);
+    if (starts_object(start))
+        return hf_fail_fix(err, HF_EDATA, "put each on one line, with `jq -c .`",
+                           "the JSON objects take several lines");
+    if (hf_bytes_starts_with(start, HF_LITERAL("[")) &&
+        starts_object(hf_bytes_trim(hf_bytes_after(start, 1))))
+        return hf_fail_fix(err, HF_EDATA, "put each object on its own line, with `jq -c '.[]'`",
+                           "this is a JSON array, not JSON lines");
+    hf_lines lines = {.rest = text};
+    hf_bytes line;
+    for (int64_t count = 0; count <= MOST_TITLE_LINES && hf_lines_next(&line, &lines); count++) {
+        if (hf_starts_json_record(line)) {
+            hf_error_set(err, HF_EDATA, NULL, -1, "text stands above the JSON lines");
+            hf_error_advise(err, "remove it, or add --skip-lines %jd",
+                            (intmax_t)(lines_above + count));
+            return HF_EDATA;
+        }
+    }
+    return HF_OK;
 }
 
 /* Numbers become strings, since the library would round them to doubles and drop final zeros. */

@@ -210,14 +210,19 @@ static hf_status settle_by_sample(struct reading *reading, hf_error *err)
     const hf_row_rules *rules = reading->rules;
     hf_sample *sample = &reading->sample;
     const hf_import_options *options = rules->options;
+    hf_bytes start = reading->line.rest;
+    int64_t lines_above = layout->lines_above;
     if (rules->numbered && !options->columns && options->header != HF_HEADER_PRESENT)
         HF_TRY(number_fields(reading, err));
     hf_status status = options->header == HF_HEADER_PRESENT || !options->columns
                            ? take_header(reading, err)
                            : hf_dialect_from_columns(sample, &layout->advice, reading->line.rest,
                                                      rules, reading->arena, err);
-    if (!options->columns && options->header != HF_HEADER_PRESENT && !options->naming.catalog &&
-        !rules->columns.is_exported && !hf_is_fatal(status))
+    bool is_unnamed = !options->columns && options->header != HF_HEADER_PRESENT &&
+                      !options->naming.catalog && !rules->columns.is_exported;
+    if (!options->columns && (is_unnamed || status < 0) && !hf_is_fatal(status))
+        HF_TRY(hf_refuse_other_json(start, lines_above, err));
+    if (is_unnamed && !hf_is_fatal(status))
         return fail_unnamed(err);
     HF_TRY(status);
     layout->dialect = sample->dialect;

@@ -120,6 +120,8 @@ hf_status hf_rows_add_record(hf_arrow_builder *batch, hf_row_parser *parser,
 /* ---- json_lines.c: an object on each line, whose members are its fields ---- */
 
 bool hf_starts_json_record(hf_bytes text);
+/* For text that does not: fails if it is JSON in another form, or JSON lines below a title. */
+hf_status hf_refuse_other_json(hf_bytes text, int64_t lines_above, hf_error *err);
 /* Gives the rules the columns that these first lines and the catalog name. */
 hf_status hf_json_name_columns(hf_row_rules *rules, hf_bytes text, hf_arena *arena, hf_error *err);
 /* Sets the parser's fields and new fields from the line that its splitter has taken. */
