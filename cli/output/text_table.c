@@ -11,6 +11,7 @@
 #define WIDEST_PADDING 64
 #define ROWS_THAT_SET_WIDTHS 500
 #define BYTES_THAT_SET_WIDTHS HF_MIB
+#define BYTES_PER_WRITE (128 * HF_KIB)
 
 static size_t character_width(size_t *length, hf_bytes text)
 {
@@ -234,7 +235,7 @@ static inline size_t copy_field(uint8_t *to, const uint8_t *from, bool *is_ascii
 static hf_bytes pad_lines(struct text_table *table, hf_bytes lines)
 {
     const size_t most_padding = table->column_count * (WIDEST_PADDING + GAP);
-    while (lines.len) {
+    while (lines.len && table->text.len < BYTES_PER_WRITE) {
         uint8_t *start = hf_buffer_reserve(&table->text, lines.len + most_padding);
         if (!start)
             break;
@@ -274,8 +275,11 @@ hf_status text_table_stream(struct text_table *table, hf_bytes lines, hf_error *
             table->fields.len >= BYTES_THAT_SET_WIDTHS)
             HF_TRY(text_table_flush(table, err));
     }
-    lines = pad_lines(table, lines);
-    HF_TRY(print_text(table, err));
+    for (bool is_full = true; is_full;) {
+        lines = pad_lines(table, lines);
+        is_full = table->text.len >= BYTES_PER_WRITE;
+        HF_TRY(print_text(table, err));
+    }
     return print_bytes(table->call, lines, err);
 }
 

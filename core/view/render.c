@@ -1,5 +1,6 @@
 #include "core/view/render.h"
 
+#include "core/base/pages.h"
 #include "core/base/pipeline.h"
 #include "core/view/groups.h"
 #include "core/view/partitions.h"
@@ -31,12 +32,21 @@ typedef struct {
     uint64_t cell_count;
 } part;
 
+/* Growing by steps would fault in each size on the way. */
+static void make_room(hf_buffer *bytes)
+{
+    if (bytes->len > BYTES_PER_STEP && bytes->capacity < 2 * TYPICAL_PART &&
+        hf_buffer_reserve(bytes, 2 * TYPICAL_PART))
+        hf_prefer_huge_pages(bytes->ptr, bytes->capacity);
+}
+
 static hf_status render_batch(part *job, const rendering *work, const hf_batch *batch,
                               hf_error *err)
 {
     bool continues_row =
         job->last.present && hf_bytes_equal(job->last.cell.key.row, batch->cells->key.row);
     job->cell_count += batch->count;
+    make_room(&job->bytes);
     HF_TRY(work->plan->render(&job->bytes, batch, continues_row, work->owner, err));
     HF_TRY(hf_context_check(work->dataset->context, err));
     return hf_hold_key(&job->last, &batch->cells[batch->count - 1].key, err);
