@@ -96,12 +96,24 @@ static inline uint8_t *store_leading_digits(uint8_t *to, uint64_t value)
     return to + 8 - zeros;
 }
 
+static inline uint8_t *store_digits(uint8_t *to, uint64_t value, unsigned count)
+{
+    hf_store_be64(to, (spread_digits(value) + ASCII_ZEROS) << 8 * (8 - count));
+    return to + count;
+}
+
+/* Timestamps have 13 digits, or 19. A branch gives their end before their digits are worked out. */
 uint8_t *hf_store_unsigned_decimal(uint8_t *to, uint64_t value)
 {
     uint64_t upper = value / EIGHT_DIGITS;
-    if (upper == 0)
+    if (value >= UINT64_C(1000000000000) && value < UINT64_C(10000000000000))
+        to = store_digits(to, upper, 5);
+    else if (value >= UINT64_C(1000000000000000000) && value <= INT64_MAX)
+        to = store_eight_digits(store_digits(to, value / EIGHT_DIGITS / EIGHT_DIGITS, 3),
+                                upper % EIGHT_DIGITS);
+    else if (upper == 0)
         return store_leading_digits(to, value);
-    if (upper < EIGHT_DIGITS)
+    else if (upper < EIGHT_DIGITS)
         to = store_leading_digits(to, upper);
     else
         to = store_eight_digits(store_leading_digits(to, upper / EIGHT_DIGITS),

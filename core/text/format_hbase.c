@@ -17,7 +17,7 @@
 
 /* ---- Printing ---- */
 
-static uint8_t *make_stamp(uint8_t *to, const hf_formatter *formatter, const hf_key *key)
+static uint8_t *make_stamp(uint8_t *to, hf_formatter *formatter, const hf_key *key)
 {
     return HF_PUT(formatter->style->raw_keys ? to : hf_store_key_ending(to, key), "/vlen=");
 }

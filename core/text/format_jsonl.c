@@ -24,7 +24,7 @@ static void prepare(void)
     hf_field_escapes_init(escapes, '"', "\\\"", "\\\\");
 }
 
-static uint8_t *make_stamp(uint8_t *to, const hf_formatter *formatter, const hf_key *key)
+static uint8_t *make_stamp(uint8_t *to, hf_formatter *formatter, const hf_key *key)
 {
     (void)formatter;
     to = hf_store_decimal(HF_PUT(to, "\",\"timestamp\":\""), key->timestamp);

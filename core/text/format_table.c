@@ -3,7 +3,7 @@
 #include "core/text/print_line.h"
 #include "core/time/timestamp.h"
 
-#define USUAL_WIDTH 64
+#define USUAL_WIDTH (2 * sizeof(hf_line_vector))
 
 static hf_escapes family_escapes[HF_FIELD_FORMS];
 
@@ -20,16 +20,33 @@ static HF_ALWAYS_INLINE uint8_t *end_field(uint8_t *to, uint8_t *start, size_t w
             return HF_PUT(to, "\t");
         memset(to, ' ', width);
     }
-    memset(to, ' ', USUAL_WIDTH);
+    hf_line_vector *vectors = (hf_line_vector *)to;
+    vectors[0] = vectors[1] = (hf_line_vector){0} + ' ';
     return HF_MAX(to + HF_TABLE_GAP, start + width);
 }
 
-static uint8_t *make_stamp(uint8_t *to, const hf_formatter *formatter, const hf_key *key)
+static uint8_t *make_stamp(uint8_t *to, hf_formatter *formatter, const hf_key *key)
 {
     uint8_t *start = to;
-    uint8_t *meaning = HF_PUT(hf_store_decimal(to, key->timestamp), " ");
-    to = hf_store_timestamp_meaning(meaning, key->timestamp);
-    return end_field(to == meaning ? to - 1 : to, start, formatter->widths.stamp);
+    bool is_inverted = hf_timestamp_is_inverted(key->timestamp);
+    int64_t time = is_inverted ? INT64_MAX - key->timestamp : key->timestamp;
+    bool is_known = formatter->real_time_text.len && formatter->real_time == time;
+    uint8_t known[USUAL_WIDTH];
+    if (is_known)
+        memcpy(known, formatter->real_time_text.ptr, sizeof known);
+    if (is_inverted)
+        to = HF_PUT(hf_store_decimal(to, key->timestamp), " MAX-");
+    uint8_t *end = to + formatter->real_time_text.len;
+    if (is_known) {
+        memcpy(to, known, sizeof known);
+    } else {
+        uint8_t *meaning = HF_PUT(hf_store_decimal(to, time), " ");
+        end = hf_store_timestamp_meaning(meaning, time);
+        end -= end == meaning;
+    }
+    formatter->real_time = time;
+    formatter->real_time_text = hf_bytes_at(to, (size_t)(end - to));
+    return end_field(end, start, formatter->widths.stamp);
 }
 
 /* After the value: what is not plain about the cell. */

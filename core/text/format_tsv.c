@@ -18,7 +18,7 @@ static void prepare(void)
     hf_field_escapes_init(family_escapes, ':', "\\x3A", "\\");
 }
 
-static uint8_t *make_stamp(uint8_t *to, const hf_formatter *formatter, const hf_key *key)
+static uint8_t *make_stamp(uint8_t *to, hf_formatter *formatter, const hf_key *key)
 {
     (void)formatter;
     to = HF_PUT(hf_store_decimal(HF_PUT(to, "\t"), key->timestamp), "\t");

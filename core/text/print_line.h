@@ -15,6 +15,9 @@
 
 #define HF_PUT(to, literal) hf_bytes_put(to, HF_LITERAL(literal))
 
+/* Even in the wide loops, compilers would turn a memcpy or memset into vectors of half this. */
+typedef uint8_t hf_line_vector __attribute__((vector_size(32), aligned(1), may_alias));
+
 /* A cell's fields are stored bytes, or text that --utf8 or --as has made. Its tags stay stored. */
 typedef enum {
     HF_FIELD_STORED,
@@ -51,6 +54,9 @@ typedef struct {
     /* Cells often share the timestamp and type of one of the last two. */
     hf_stamp stamp, older_stamp;
     uint8_t stamp_texts[2][HF_STAMP_CAPACITY + HF_SLACK];
+    /* The last real time that a table spelt out, which an inverted timestamp often repeats. */
+    int64_t real_time;
+    hf_bytes real_time_text; /* in stamp_texts */
 
     /* Of a cell that was turned into text first. */
     hf_buffer text;
@@ -61,7 +67,7 @@ typedef struct {
 } hf_formatter;
 
 /* Writes the key's stamp, and returns its end. */
-typedef uint8_t *hf_stamp_maker(uint8_t *to, const hf_formatter *formatter, const hf_key *key);
+typedef uint8_t *hf_stamp_maker(uint8_t *to, hf_formatter *formatter, const hf_key *key);
 
 static HF_ALWAYS_INLINE bool hf_stamp_is_of(const hf_stamp *stamp, const hf_key *key)
 {
@@ -76,11 +82,13 @@ static HF_ALWAYS_INLINE uint8_t *hf_put_stamp(uint8_t *to, hf_formatter *formatt
     const hf_stamp *stamp = &formatter->stamp;
     if (HF_UNLIKELY(!hf_stamp_is_of(stamp, key)))
         hf_change_stamp(formatter, key, make_stamp);
-    const uint8_t *text = stamp->text;
+    const hf_line_vector *text = (const hf_line_vector *)stamp->text;
     size_t length = stamp->length;
-    memcpy(to, text, 48);
-    if (length > 48)
-        memcpy(to + 48, text + 48, HF_STAMP_CAPACITY - 48);
+    hf_line_vector *vectors = (hf_line_vector *)to;
+    vectors[0] = text[0];
+    vectors[1] = text[1];
+    if (HF_UNLIKELY(length > 2 * sizeof *text))
+        vectors[2] = text[2];
     return to + length;
 }
 

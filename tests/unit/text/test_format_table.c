@@ -1,9 +1,11 @@
 /* What every row of the table of formats must hold to. */
+#include <inttypes.h>
 #include <jansson.h>
 
 #include "core/base/names.h"
 #include "core/text/dump_input.h"
 #include "core/text/dump_line.h"
+#include "core/time/timestamp.h"
 #include "tests/support/support.h"
 
 static hf_bytes printed(hf_cell_style style, test_cells cells)
@@ -72,6 +74,29 @@ static void a_cell_of_any_bytes_is_one_printable_line(void **state)
     }
 }
 
+static void a_tables_timestamp_does_not_depend_on_those_before(void **state)
+{
+    (void)state;
+    static const int64_t times[] = {
+        0, 7, 1700000000, 1700000000000, 1700000000001, 20240301120000, 1700000000123456789, -5};
+    test_random random = {3};
+    hf_cell cells[2000];
+    hf_buffer expected = {0};
+    for (size_t i = 0; i < HF_COUNT(cells); i++) {
+        int64_t time = times[test_random_below(&random, HF_COUNT(times))];
+        time = time >= 0 && test_random_below(&random, 2) ? INT64_MAX - time : time;
+        cells[i] = test_cell("r/f:q/5/Put/v");
+        cells[i].key.timestamp = time;
+        hf_shown meaning = hf_show_timestamp_meaning(time);
+        hf_buffer_printf(&expected, "r\tf:q\t%" PRId64 "%s%s\tv\n", time,
+                         meaning.text[0] ? " " : "", meaning.text);
+    }
+    hf_cell_style style = {.format = HF_FORMAT_TABLE};
+    assert_bytes_text(printed(style, (test_cells){cells, HF_COUNT(cells)}),
+                      hf_buffer_text(&expected));
+    hf_buffer_release(&expected);
+}
+
 static void what_has_a_parser_reads_back_with_its_header_and_count(void **state)
 {
     (void)state;
@@ -109,6 +134,7 @@ int main(void)
         cmocka_unit_test(no_row_lacks_a_part),
         cmocka_unit_test(a_line_is_known_for_what_it_is),
         cmocka_unit_test(a_cell_of_any_bytes_is_one_printable_line),
+        cmocka_unit_test(a_tables_timestamp_does_not_depend_on_those_before),
         cmocka_unit_test(what_has_a_parser_reads_back_with_its_header_and_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
