@@ -15,22 +15,17 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wpointer-arith
 
-CORE_PACKAGES := zlib snappy liblz4 libzstd libisal libprotobuf-c jansson expat libcrypto \
+CORE_PACKAGES := zlib liblz4 libzstd libisal libprotobuf-c jansson expat libcrypto \
 	libpcre2-8 $(if $(filter 1,$(LZO)),lzo2)
-DEBIAN_PACKAGES := gcc g++ libc6-dev pkg-config python3 python3-dev jq libreadline-dev libcmocka-dev zlib1g-dev \
+DEBIAN_PACKAGES := gcc libc6-dev pkg-config python3 python3-dev jq libreadline-dev libcmocka-dev zlib1g-dev \
 	libsnappy-dev liblz4-dev libzstd-dev libbz2-dev liblzo2-dev libisal-dev libprotobuf-c-dev \
 	protobuf-c-compiler libjansson-dev libexpat1-dev libcsv-dev libssl-dev libcurl4-openssl-dev \
 	libpcre2-dev ca-certificates openssl xz-utils dpkg-dev
 once = $(eval $1 := $$(shell $2))$($1)
-PACKAGE_CFLAGS = $(call once,PACKAGE_CFLAGS,$(PKG_CONFIG) --cflags $(CORE_PACKAGES) libcurl readline cmocka)
+PACKAGE_CFLAGS = $(call once,PACKAGE_CFLAGS,$(PKG_CONFIG) --cflags $(CORE_PACKAGES) libcurl snappy readline cmocka)
 PACKAGE_LIBS = $(call once,PACKAGE_LIBS,$(PKG_CONFIG) --libs $(CORE_PACKAGES))
 CORE_LIBS = $(PACKAGE_LIBS) -lbz2 -lcsv -lm -lrt -ldl -pthread
-# Snappy would load the system's C++ library, which may be older than libduckdb needs.
-# A sanitizer needs the shared one.
-SNAPPY_ARCHIVES = $(if $(findstring -fsanitize,$(CFLAGS)),, \
-	$(filter /%,$(foreach name,snappy stdc++,$(shell $(CC) -print-file-name=lib$(name).a))))
-PROGRAM_LIBS = $(shell $(PKG_CONFIG) --libs readline) \
-	$(if $(word 2,$(SNAPPY_ARCHIVES)),$(SNAPPY_ARCHIVES) -static-libgcc) $(CORE_LIBS)
+PROGRAM_LIBS = $(shell $(PKG_CONFIG) --libs readline) $(CORE_LIBS)
 
 COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DHF_WITH_LZO=$(LZO) \
 	-I. -Icore/include -isystem $(BUILD)/generated $(PACKAGE_CFLAGS) $(CPPFLAGS)

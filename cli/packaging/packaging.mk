@@ -51,7 +51,7 @@ $(BUILD)/lib/$(SONAME): $(BUILD)/lib/hfsh.o
 $(BUILD)/completions/generate: $(call objects,cli/packaging/completions.c) \
 		$(filter-out %/cli/main.o,$(CLI_OBJECTS)) $(BUILD)/libhfsh.a
 	@mkdir -p $(@D)
-	@$(LINK) -o $@ $^ $(shell $(PKG_CONFIG) --libs readline) $(CORE_LIBS)
+	@$(LINK) -o $@ $^ $(PROGRAM_LIBS)
 
 $(addprefix $(BUILD)/completions/,bash zsh fish): $(BUILD)/completions/generate
 	@$(EMULATOR) $< $(@F) >$@

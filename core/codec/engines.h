@@ -22,6 +22,8 @@ extern const hf_engine hf_lzo_engine;
 void hf_gzip_release(hf_codec *codec);
 void hf_zstd_release(hf_codec *codec);
 
+#define HF_MALFORMED_STREAM "the stream is malformed, or longer than declared"
+
 static inline hf_status hf_fail_expand(hf_error *err, const char *why)
 {
     return hf_fail_at(err, HF_EDATA, "block.compression", -1, "%s", why);

@@ -1,37 +1,9 @@
-/* Snappy, LZ4, bzip2 and LZO, whose libraries do each direction in one call. */
+/* LZ4, bzip2 and LZO, whose libraries do each direction in one call. */
 #include "core/codec/engines.h"
 
 #include <bzlib.h>
 #include <lz4.h>
-#include <snappy-c.h>
 #include <stdlib.h>
-
-#define MALFORMED "the stream is malformed, or longer than declared"
-
-static hf_status snappy_expand(uint8_t *to, size_t *size, hf_codec *codec, hf_bytes dictionary,
-                               hf_bytes stored, hf_error *err)
-{
-    (void)codec, (void)dictionary;
-    if (snappy_uncompress((const char *)stored.ptr, stored.len, (char *)to, size) != SNAPPY_OK)
-        return hf_fail_expand(err, MALFORMED);
-    return HF_OK;
-}
-
-static hf_status snappy_shrink(hf_buffer *out, hf_codec *codec, hf_bytes dictionary, hf_bytes plain,
-                               hf_error *err)
-{
-    (void)codec, (void)dictionary;
-    size_t size = snappy_max_compressed_length(plain.len);
-    char *to = (char *)hf_buffer_reserve(out, size);
-    if (!to)
-        return hf_fail_memory(err);
-    if (snappy_compress((const char *)plain.ptr, plain.len, to, &size) != SNAPPY_OK)
-        return hf_fail_shrink(err, "Snappy");
-    out->len += size;
-    return HF_OK;
-}
-
-const hf_engine hf_snappy_engine = {snappy_expand, snappy_shrink};
 
 static hf_status lz4_expand(uint8_t *to, size_t *size, hf_codec *codec, hf_bytes dictionary,
                             hf_bytes stored, hf_error *err)
@@ -40,7 +12,7 @@ static hf_status lz4_expand(uint8_t *to, size_t *size, hf_codec *codec, hf_bytes
     int result =
         LZ4_decompress_safe((const char *)stored.ptr, (char *)to, (int)stored.len, (int)*size);
     if (result < 0)
-        return hf_fail_expand(err, MALFORMED);
+        return hf_fail_expand(err, HF_MALFORMED_STREAM);
     *size = (size_t)result;
     return HF_OK;
 }
@@ -70,7 +42,8 @@ static hf_status bzip2_expand(uint8_t *to, size_t *size, hf_codec *codec, hf_byt
     int result = BZ2_bzBuffToBuffDecompress((char *)to, &length, (char *)stored.ptr,
                                             (unsigned)stored.len, 0, 0);
     if (result != BZ_OK)
-        return result == BZ_MEM_ERROR ? hf_fail_memory(err) : hf_fail_expand(err, MALFORMED);
+        return result == BZ_MEM_ERROR ? hf_fail_memory(err)
+                                      : hf_fail_expand(err, HF_MALFORMED_STREAM);
     *size = length;
     return HF_OK;
 }
@@ -102,7 +75,7 @@ static hf_status lzo_expand(uint8_t *to, size_t *size, hf_codec *codec, hf_bytes
     (void)codec, (void)dictionary;
     lzo_uint length = *size;
     if (lzo1x_decompress_safe(stored.ptr, stored.len, to, &length, NULL) != LZO_E_OK)
-        return hf_fail_expand(err, MALFORMED);
+        return hf_fail_expand(err, HF_MALFORMED_STREAM);
     *size = length;
     return HF_OK;
 }

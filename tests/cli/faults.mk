@@ -5,7 +5,7 @@ FAULTY_CALLS = $(shell sed -n 's/^FAULTY.\([a-z0-9]*\),.*/\1/p' tests/cli/faults
 $(BUILD)/tests/faulty-hfsh: $(call objects,tests/cli/faults.c) $(CLI_OBJECTS) $(BUILD)/libhfsh.a
 	@mkdir -p $(@D)
 	@$(LINK) $(foreach name,main $(FAULTY_CALLS),-Xlinker --wrap=$(name)) -o $@ $^ \
-		$(shell $(PKG_CONFIG) --libs readline) $(CORE_LIBS)
+		$(PROGRAM_LIBS)
 
 test-programs: $(if $(call matching,tests/cli/test_faults.py),$(BUILD)/tests/faulty-hfsh)
 test-tables: $(BUILD)/tests/faulty-hfsh

@@ -3,6 +3,6 @@
 $(BUILD)/tests/overtaken-hfsh: $(call objects,tests/cli/overtaken.c) $(CLI_OBJECTS) $(BUILD)/libhfsh.a
 	@mkdir -p $(@D)
 	@$(LINK) $(foreach name,opendir fstatat64 open64,-Xlinker --wrap=$(name)) -o $@ $^ \
-		$(shell $(PKG_CONFIG) --libs readline) $(CORE_LIBS)
+		$(PROGRAM_LIBS)
 
 test-programs: $(if $(call matching,tests/cli/test_changing_table.py),$(BUILD)/tests/overtaken-hfsh)

@@ -233,3 +233,14 @@ Mistakes.
   $ hfsh repair tables -o x --layout directory $table | tail -n 2
   kept 36 cells with the key of another
   wrote 72 cells from 6 files to 3 files in x (17.9 KiB)
+
+A codec's library that cannot be loaded is no damage to the file.
+
+  $ hfsh write -q "$ROOT/samples/items.hfile" --compression snappy -o snappy
+  $ head -c -100 snappy >snappy-cut
+  $ mkdir no-snappy; : >no-snappy/libsnappy.so.1
+  $ LD_LIBRARY_PATH=no-snappy hfsh repair snappy-cut -o snappy-repaired 2>said
+  [2]
+  $ cut -d : -f 2-4 said
+   snappy-cut: offset 0: cannot load Snappy's library
+    install libsnappy

@@ -21,7 +21,8 @@ class DebTest(unittest.TestCase):
         run(ROOT / "cli/packaging/make-deb", ".", "1.2.3", ".")
         (package,) = Path.cwd().glob("hfsh_1.2.3_*.deb")
         self.assertRegex(
-            run("dpkg-deb", "--field", package, "Depends"), "libisal.*libreadline.*libcurl"
+            run("dpkg-deb", "--field", package, "Depends"),
+            "libisal.*libreadline.*libcurl.*libsnappy",
         )
         run("dpkg-deb", "--extract", package, "unpacked")
         self.assertTrue(Path("unpacked/usr/share/man/man1/hfsh-write.1.gz").is_file())

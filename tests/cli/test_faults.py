@@ -100,7 +100,7 @@ def are_whole(files, usual):
 
 class FaultTest(unittest.TestCase):
     longMessage = False
-    commands, every_call, settings = COMMANDS, EVERY_CALL, {}
+    commands, every_call = COMMANDS, EVERY_CALL
 
     @classmethod
     def setUpClass(cls):
@@ -156,7 +156,7 @@ class FaultTest(unittest.TestCase):
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
-            env=os.environ | settings | self.settings,
+            env=os.environ | settings,
         ) as server:
             for kind in kinds:
                 with self.subTest(command, kind=kind):

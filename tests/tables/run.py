@@ -15,8 +15,8 @@ sys.path.append(str(TESTS / "conformance"))
 from servers.libraries import libduckdb, python_path  # noqa: E402
 
 os.environ |= {"HFSH_DUCKDB": libduckdb(), "HFSH_TABLES": python_path()}
-# A sanitized program loads the C++ library at its start, and the system's may be too old.
+# A sanitizer must find the C++ library at the program's start, and the system's may be too old.
 beside = Path(libduckdb()).with_name("libstdc++.so.6")
-if "-fsanitize" in os.environ.get("CFLAGS", "") and beside.exists():
-    os.environ["LD_PRELOAD"] = str(beside)
+if "-fsanitize" in os.environ.get("CFLAGS", ""):
+    os.environ["LD_PRELOAD"] = str(beside) if beside.exists() else beside.name
 os.execv(sys.executable, [sys.executable, TESTS / "run.py", *sys.argv[1:]])

@@ -185,6 +185,11 @@ class Shell(TableTest):
             self.hfsh("-c", script).split()[-6:], ["row", "new", "a", "1", "b", '"a;b|"']
         )
 
+    def test_duckdb_loads_after_snappy(self):
+        script = f"""write {SAMPLES}/items.hfile --compression snappy -o small -q
+            sql small 'select count(*) n from cells' --format csv"""
+        self.assertEqual(self.hfsh("-c", script).split(), ["n", "12"])
+
     def test_edits_of_tables_that_are_set_aside_count(self):
         script = f"""open {CLUSTER}
             set format csv

@@ -1,8 +1,6 @@
 """As tests/cli/test_faults.py, for what needs DuckDB. Only hfsh's own calls fail, not DuckDB's."""
 
-import os
 import subprocess
-from pathlib import Path
 
 import test_faults
 from test_faults import EVENTS, SALES
@@ -22,9 +20,6 @@ import rows.tsv --query "select c1 k, c2::int n from t" {{0}}
 
 class SqlFaultTest(test_faults.FaultTest):
     commands, every_call = COMMANDS.strip().splitlines(), {EXPORT: "r"}
-    # This program loads the C++ library at its start, and the system's may be too old.
-    beside = Path(os.environ["HFSH_DUCKDB"]).with_name("libstdc++.so.6")
-    settings = {"LD_PRELOAD": str(beside)} if beside.exists() else {}
 
     @classmethod
     def setUpClass(cls):

@@ -1,7 +1,6 @@
 #include "core/io/http/curl.h"
 
 #include <dlfcn.h>
-#include <pthread.h>
 
 #include "core/base/library.h"
 
@@ -27,9 +26,6 @@ static hf_status load(hf_error *err)
 
 hf_status hf_curl_start(hf_error *err)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
-    hf_status status = hf_curl.global_init ? HF_OK : load(err);
-    pthread_mutex_unlock(&lock);
-    return status;
+    static atomic_bool is_loaded;
+    return hf_library_load_once(&is_loaded, load, err);
 }

@@ -1,16 +1,15 @@
 #include "core/rows/sql/duckdb.h"
 
 #include <dlfcn.h>
-#include <pthread.h>
 #include <stddef.h>
 #include <stdlib.h>
 
 #include "core/base/library.h"
 
-#define VARIABLE "HFSH_DUCKDB"
 #define HOW_TO_GET_IT                                                                              \
     "get libduckdb 1.4 or later, from duckdb.org or with `conda install -c conda-forge "           \
-    "libduckdb`, and put libduckdb.so on the library path or name that file in " VARIABLE
+    "libduckdb`, and put libduckdb.so on the library path or name that file "                      \
+    "in " HF_DUCKDB_VARIABLE
 
 #define DUCK_PLACE(result, name, ...) {"duckdb_" #name, offsetof(struct hf_duckdb, name)},
 
@@ -31,7 +30,8 @@ static hf_status find_functions(void *library, const char *path, hf_error *err)
 
 static hf_status load(hf_error *err)
 {
-    const char *named = getenv(VARIABLE), *path = named && *named ? named : "libduckdb.so";
+    const char *named = getenv(HF_DUCKDB_VARIABLE),
+               *path = named && *named ? named : "libduckdb.so";
     void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     if (!library)
         return hf_fail_fix(err, HF_EUNSUPPORTED, HOW_TO_GET_IT,
@@ -41,9 +41,6 @@ static hf_status load(hf_error *err)
 
 hf_status hf_duckdb_load(hf_error *err)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
-    hf_status status = hf_duck.library_version ? HF_OK : load(err);
-    pthread_mutex_unlock(&lock);
-    return status;
+    static atomic_bool is_loaded;
+    return hf_library_load_once(&is_loaded, load, err);
 }
