@@ -8,6 +8,8 @@
 #define JOBS_PER_THREAD 3
 #define BYTES_PER_THREAD (8 * HF_MIB)
 #define CACHE_LINE 64
+#define LEAST_STEPS_PER_THREAD 64
+#define LONGEST_STEP 16
 
 struct slot {
     struct slot *next; /* in flight: the next younger; otherwise the next free */
@@ -241,24 +243,31 @@ void hf_pipeline_free(hf_pipeline *pipeline)
 struct parallel_loop {
     hf_status (*run)(size_t index, void *owner, hf_error *err);
     void *owner;
+    size_t count, step;
 };
 
-static hf_status run_index(void *job, void *scratch, void *owner, hf_error *err)
+static hf_status run_indexes(void *job, void *scratch, void *owner, hf_error *err)
 {
     const struct parallel_loop *loop = owner;
     (void)scratch;
-    return loop->run(*(size_t *)job, loop->owner, err);
+    size_t first = *(size_t *)job;
+    hf_status status = HF_OK;
+    for (size_t i = first; status >= 0 && i < loop->count && i - first < loop->step; i++)
+        status = loop->run(i, loop->owner, err);
+    return status;
 }
 
 hf_status hf_parallel_for(hf_context *context, size_t count,
                           hf_status (*run)(size_t index, void *owner, hf_error *err), void *owner,
                           hf_error *err)
 {
-    static const hf_pipeline_plan plan = {.job_size = sizeof(size_t), .run = run_index};
-    struct parallel_loop loop = {run, owner};
+    static const hf_pipeline_plan plan = {.job_size = sizeof(size_t), .run = run_indexes};
+    /* Among thousands of small files, a job for each spends much of its time on the lock. */
+    size_t step = count / (LEAST_STEPS_PER_THREAD * (size_t)context->threads) + 1;
+    struct parallel_loop loop = {run, owner, count, HF_MIN(step, LONGEST_STEP)};
     hf_pipeline *pipeline;
     hf_status status = hf_pipeline_create(&pipeline, context, &plan, &loop, err);
-    for (size_t index = 0; status == HF_OK && index < count; index++) {
+    for (size_t index = 0; status == HF_OK && index < count; index += loop.step) {
         void *job;
         status = hf_pipeline_claim(&job, pipeline, err);
         if (status == HF_OK) {

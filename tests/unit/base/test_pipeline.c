@@ -101,6 +101,27 @@ static void cancelling_stops_the_work(void **state)
     assert_in_range(run.submitted, 11, 100);
 }
 
+static hf_status add_index_or_fail(size_t index, void *owner, hf_error *err)
+{
+    return index >= ((struct run *)owner)->first_failure
+               ? hf_fail(err, HF_EDATA, "index %zu failed", index)
+               : add_index(index, owner, err);
+}
+
+static void a_long_loop_takes_each_index_once_and_gives_its_first_failure(void **state)
+{
+    (void)state;
+    hf_context *context = test_context();
+    for (size_t count = 1; count < 20000; count = 3 * count + 1) {
+        struct run run = {.first_failure = count};
+        assert_ok(hf_parallel_for(context, count, add_index_or_fail, &run, &test_error));
+        assert_int_equal(run.inner_sum, count * (count - 1) / 2);
+    }
+    struct run run = {.first_failure = 4321};
+    assert_fails(hf_parallel_for(context, 20000, add_index_or_fail, &run, &test_error), HF_EDATA,
+                 "index 4321 failed");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -108,6 +129,7 @@ int main(void)
         cmocka_unit_test(the_first_failure_in_order_is_the_one_reported),
         cmocka_unit_test(the_queue_is_limited_in_bytes),
         cmocka_unit_test(cancelling_stops_the_work),
+        cmocka_unit_test(a_long_loop_takes_each_index_once_and_gives_its_first_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
